@@ -1,0 +1,115 @@
+package wire
+
+import (
+	"errors"
+	"iter"
+	"strings"
+
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// IsVerdict reports whether a span is a verdict span. It looks at the name
+// first, so it costs next to nothing on other spans.
+func IsVerdict(span ptrace.Span) bool {
+	if !strings.HasPrefix(span.Name(), spanNamePrefix) {
+		return false
+	}
+	_, ok := span.Attributes().Get(AttrVerdict)
+	return ok
+}
+
+// VerdictSpans yields the verdict spans of a batch, each with its resource.
+func VerdictSpans(traces ptrace.Traces) iter.Seq2[pcommon.Resource, ptrace.Span] {
+	return func(yield func(pcommon.Resource, ptrace.Span) bool) {
+		for _, resource := range traces.ResourceSpans().All() {
+			for _, scope := range resource.ScopeSpans().All() {
+				for _, span := range scope.Spans().All() {
+					if IsVerdict(span) && !yield(resource.Resource(), span) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// DecodeReport reads the report on a verdict span.
+func DecodeReport(span ptrace.Span) (report.Report, error) {
+	r := report.Report{Evidence: []report.Failure{}}
+	m := mapping{attrs: span.Attributes(), reading: true}
+	reportFields(&m, &r)
+	for _, event := range span.Events().All() {
+		m.attrs = event.Attributes()
+		switch event.Name() {
+		case eventFailure:
+			var failure report.Failure
+			failureFields(&m, &failure)
+			r.Evidence = append(r.Evidence, failure)
+		case eventCall:
+			var call report.Call
+			callFields(&m, &call)
+			r.Trajectory.Calls = append(r.Trajectory.Calls, call)
+		}
+	}
+	switch {
+	case m.err != nil:
+		return r, m.err
+	case r.Verdict == vocab.VerdictNone || r.Run.ID == "":
+		return r, errors.New("the span has no " + AttrVerdict + " or no " + AttrRunID)
+	case len(r.Writes.Tools) != len(r.Writes.Counts):
+		return r, errors.New(Prefix + "writes.tools and .counts differ in length")
+	}
+	return r, nil
+}
+
+// Tallies is the part of a verdict span that metrics are made of.
+type Tallies struct {
+	Tenant string
+	// Duration is that of the run, in seconds.
+	Duration float64
+	Entries  []TallyEntry
+}
+
+// TallyEntry is a report.Tally with its origin spelled out.
+type TallyEntry struct {
+	Series         report.Series
+	Count          int64
+	Service, Agent string
+	// Copied is where to look up the attributes named by copy_attributes.
+	Copied pcommon.Map
+}
+
+// Decode reads the tallies on a verdict span, reusing the memory of t.
+func (t *Tallies) Decode(span ptrace.Span) error {
+	*t = Tallies{Entries: t.Entries[:0]}
+	own := TallyEntry{Copied: span.Attributes()}
+	m := mapping{attrs: span.Attributes(), reading: true}
+	m.str(Prefix+"tenant", &t.Tenant, ifSet)
+	m.number(Prefix+"run.duration", &t.Duration)
+	m.str(Prefix+"run.service", &own.Service, ifSet)
+	m.str(Prefix+"run.agent", &own.Agent, ifSet)
+	var tally report.Tally
+	for _, event := range span.Events().All() {
+		if event.Name() != eventTally {
+			continue
+		}
+		m.attrs, tally = event.Attributes(), report.Tally{}
+		tallyFields(&m, &tally)
+		if tally.Series.Metric == vocab.MetricNone {
+			m.fail(eventTally+".metric", errors.New("is missing"))
+		}
+		entry := own
+		entry.Series, entry.Count = tally.Series, tally.Count
+		if copied, ok := m.get(attrTallyCopied, pcommon.ValueTypeMap); ok {
+			entry.Copied = copied.Map()
+			m.str(attrTallyService, &entry.Service, always)
+			m.str(attrTallyAgent, &entry.Agent, always)
+		}
+		t.Entries = append(t.Entries, entry)
+	}
+	return m.err
+}

@@ -1,0 +1,156 @@
+package wire
+
+import (
+	"encoding"
+	"fmt"
+	"math"
+	"time"
+
+	"go.opentelemetry.io/collector/pdata/pcommon"
+)
+
+// mapping moves fields to attributes or back, so that one list of names serves both ways.
+type mapping struct {
+	attrs   pcommon.Map
+	reading bool
+	// err is the first attribute that could not be read.
+	err error
+}
+
+type presence bool
+
+const (
+	always presence = true
+	ifSet  presence = false
+)
+
+func (m *mapping) fail(key string, err error) {
+	if m.err == nil {
+		m.err = fmt.Errorf("attribute %s: %w", key, err)
+	}
+}
+
+func (m *mapping) hasType(key string, value pcommon.Value, want pcommon.ValueType) bool {
+	if value.Type() != want {
+		m.fail(key, fmt.Errorf("type is %s, want %s", value.Type(), want))
+	}
+	return value.Type() == want
+}
+
+func (m *mapping) get(key string, want pcommon.ValueType) (pcommon.Value, bool) {
+	value, ok := m.attrs.Get(key)
+	return value, ok && m.hasType(key, value, want)
+}
+
+func (m *mapping) str(key string, field *string, when presence) {
+	if m.reading {
+		if value, ok := m.get(key, pcommon.ValueTypeStr); ok {
+			*field = value.Str()
+		}
+	} else if when == always || *field != "" {
+		m.attrs.PutStr(key, *field)
+	}
+}
+
+func (m *mapping) integer(key string, field *int64, when presence) {
+	if m.reading {
+		if value, ok := m.get(key, pcommon.ValueTypeInt); ok {
+			*field = value.Int()
+		}
+	} else if when == always || *field != 0 {
+		m.attrs.PutInt(key, *field)
+	}
+}
+
+func (m *mapping) boolean(key string, field *bool, when presence) {
+	if m.reading {
+		if value, ok := m.get(key, pcommon.ValueTypeBool); ok {
+			*field = value.Bool()
+		}
+	} else if when == always || *field {
+		m.attrs.PutBool(key, *field)
+	}
+}
+
+func (m *mapping) number(key string, field *float64) {
+	if !m.reading {
+		m.attrs.PutDouble(key, *field)
+		return
+	}
+	if value, ok := m.get(key, pcommon.ValueTypeDouble); ok {
+		if math.IsNaN(value.Double()) || math.IsInf(value.Double(), 0) {
+			m.fail(key, fmt.Errorf("%v is not a finite number", value.Double()))
+			return
+		}
+		*field = value.Double()
+	}
+}
+
+func (m *mapping) optionalNumber(key string, field **float64) {
+	if m.reading {
+		if _, ok := m.attrs.Get(key); ok {
+			*field = new(float64)
+		}
+	}
+	if *field != nil {
+		m.number(key, *field)
+	}
+}
+
+func (m *mapping) instant(key string, field *time.Time) {
+	if m.reading {
+		m.parse(key, field)
+	} else {
+		m.attrs.PutStr(key, field.UTC().Format(time.RFC3339Nano))
+	}
+}
+
+func (m *mapping) parse(key string, field encoding.TextUnmarshaler) {
+	if value, ok := m.get(key, pcommon.ValueTypeStr); ok {
+		if err := field.UnmarshalText([]byte(value.Str())); err != nil {
+			m.fail(key, err)
+		}
+	}
+}
+
+// text maps an enum or an id. The zero value is left out.
+func text[T interface {
+	comparable
+	fmt.Stringer
+}, P interface {
+	*T
+	encoding.TextUnmarshaler
+}](m *mapping, key string, field P) {
+	var zero T
+	if m.reading {
+		m.parse(key, field)
+	} else if *field != zero {
+		m.attrs.PutStr(key, (*field).String())
+	}
+}
+
+func (m *mapping) strs(key string, field *[]string) {
+	list(m, key, field, pcommon.ValueTypeStr, pcommon.Value.Str, pcommon.Value.SetStr)
+}
+
+func (m *mapping) integers(key string, field *[]int64) {
+	list(m, key, field, pcommon.ValueTypeInt, pcommon.Value.Int, pcommon.Value.SetInt)
+}
+
+func list[T string | int64](m *mapping, key string, field *[]T, element pcommon.ValueType, get func(pcommon.Value) T, set func(pcommon.Value, T)) {
+	if m.reading {
+		if value, ok := m.get(key, pcommon.ValueTypeSlice); ok {
+			for _, item := range value.Slice().All() {
+				if m.hasType(key, item, element) {
+					*field = append(*field, get(item))
+				}
+			}
+		}
+	} else if len(*field) > 0 {
+		items := m.attrs.PutEmptySlice(key)
+		items.EnsureCapacity(len(*field))
+		for _, item := range *field {
+			set(items.AppendEmpty(), item)
+		}
+	}
+}
