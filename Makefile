@@ -29,3 +29,5 @@ test:
 
 test-race:
 	CGO_ENABLED=1 go test -race ./...
+
+include $(wildcard mk/*.mk)
