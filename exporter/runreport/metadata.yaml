@@ -1,0 +1,13 @@
+display_name: Run Report Exporter
+type: run_report
+github_project: runfailure/runfailure
+
+status:
+  class: exporter
+  stability:
+    alpha: [traces]
+  disable_codecov_badge: true
+
+sending_queue:
+  support: omitted
+  rationale: Verdicts are written at once, in order, to a local file or stream.
