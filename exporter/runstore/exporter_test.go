@@ -1,0 +1,93 @@
+package runstore
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/component/componenttest"
+	"go.opentelemetry.io/collector/exporter"
+	"go.opentelemetry.io/collector/exporter/exportertest"
+
+	"github.com/runfailure/runfailure/exporter/runstore/internal/metadata"
+	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
+)
+
+func testConfig(t *testing.T) *Config {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	config := createDefaultConfig().(*Config)
+	config.Server.NetAddr.Endpoint = listener.Addr().String()
+	config.Path = filepath.Join(t.TempDir(), "new folder?", "runs #1.db")
+	return config
+}
+
+func create(t *testing.T, config *Config) exporter.Traces {
+	t.Helper()
+	e, err := NewFactory().CreateTraces(t.Context(), exportertest.NewNopSettings(metadata.Type), config)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, e.Shutdown(context.WithoutCancel(t.Context()))) })
+	return e
+}
+
+func start(t *testing.T, config *Config) exporter.Traces {
+	t.Helper()
+	e := create(t, config)
+	require.NoError(t, e.Start(t.Context(), componenttest.NewNopHost()))
+	return e
+}
+
+func get(t *testing.T, config *Config, path string) (status int, body string) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+config.Server.NetAddr.Endpoint+path, http.NoBody)
+	require.NoError(t, err)
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	return response.StatusCode, string(text)
+}
+
+func TestLifecycle(t *testing.T) {
+	config := testConfig(t)
+	require.NoError(t, create(t, config).Shutdown(t.Context()), "without Start")
+	assert.NoFileExists(t, config.Path)
+
+	first := start(t, config)
+	require.NoError(t, first.ConsumeTraces(t.Context(), sample.Verdicts(sample.Failed("a", "deploy"))))
+	require.NoError(t, first.Shutdown(t.Context()))
+	file, err := os.Stat(config.Path)
+	require.NoError(t, err)
+	assert.Zero(t, file.Mode().Perm()&0o077, "only its owner may read the file")
+
+	start(t, config)
+	status, body := get(t, config, "/api/v1/runs/a")
+	assert.Equal(t, http.StatusOK, status)
+	assert.Contains(t, body, `"verdict":"failed"`)
+}
+
+func TestStartNamesATakenEndpoint(t *testing.T) {
+	first, second := testConfig(t), testConfig(t)
+	second.Server.NetAddr = first.Server.NetAddr
+	start(t, first)
+	assert.ErrorContains(t, create(t, second).Start(t.Context(), componenttest.NewNopHost()), "cannot serve on endpoint 127.0.0.1:")
+}
+
+func TestWaitOutlastsTheServersTimeouts(t *testing.T) {
+	config := testConfig(t)
+	config.Server.WriteTimeout, config.Server.ReadTimeout = 500*time.Millisecond, 500*time.Millisecond
+	start(t, config)
+	status, _ := get(t, config, "/api/v1/runs/a?wait=1s")
+	assert.Equal(t, http.StatusNotFound, status)
+}
