@@ -1,0 +1,156 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/grafana/grafana-foundation-sdk/go/cog"
+	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
+)
+
+const (
+	labelTool  = "gen_ai_tool_name"
+	labelModel = "gen_ai_request_model"
+)
+
+type panels = []cog.Builder[dashboard.Panel]
+
+func build() (dashboard.Dashboard, error) {
+	board := dashboard.NewDashboardBuilder("Agent runs") //nolint:staticcheck // older Grafanas cannot read the v2 schema
+	board.Uid("runfailure").Tags([]string{"runfailure"}).
+		Description("What failed in each agent run, and whether it was redone.").
+		Time("now-6h", "now").Refresh("1m").Tooltip(dashboard.DashboardCursorSyncCrosshair).
+		WithVariable(dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type("prometheus")).
+		WithVariable(labelFilter("service", "Service", `label_values(runfailure_runs_total, service_name)`)).
+		WithVariable(labelFilter("agent", "Agent", `label_values(runfailure_runs_total{service_name=~"$service"}, gen_ai_agent_name)`))
+
+	for _, row := range []struct {
+		title  string
+		panels panels
+	}{
+		{"Health of the detector", detectorHealth()},
+		{"Failed runs", failureRates()},
+		{"Duplicate and uncertain writes", riskyWrites()},
+		{"Verdicts", verdicts()},
+		{"Tools", tools()},
+		{"Models", models()},
+		{"Unknown runs", unknowns()},
+		{"Approvals", approvals()},
+		{"Tokens", tokensSpent()},
+	} {
+		board.WithRow(dashboard.NewRowBuilder(row.title))
+		for _, panel := range row.panels {
+			board.WithPanel(panel)
+		}
+	}
+	built, err := board.Build()
+	for i, entry := range built.Panels {
+		if id := uint32(i + 1); entry.Panel != nil {
+			entry.Panel.Id = &id
+		} else {
+			entry.RowPanel.Id = id
+		}
+	}
+	return built, err
+}
+
+func detectorHealth() panels {
+	const unfiltered = " Covers all services and agents."
+	return panels{
+		number("Unknown share", "Finished runs that could not be judged. The higher it is, the less the other panels see.", unitShare, 0.25,
+			instant("unknown", unknownRuns.shareOf(finishedRuns, wholeRange))),
+		number("Evicted runs", "Unfinished runs that were dropped to stay within memory_limit_mib."+unfiltered, unitCount, 1,
+			instant("evicted", selfCount("processor_run_failure_evictions", `state=~"open|waiting"`))),
+		number("Lost verdicts", "Verdicts that the processor could not deliver, or the connector could not count."+unfiltered, unitCount, 1,
+			instant("undelivered", selfCount("processor_run_failure_dropped_verdicts")),
+			instant("uncounted", selfCount("connector_run_metrics_uncounted_verdicts"))),
+		lines("Work in hand", "Runs that are open, and verdicts that the next component has yet to accept."+unfiltered, unitCount,
+			query("open runs", "sum(otelcol_processor_run_failure_open_runs)"),
+			query("verdicts to deliver", "sum(otelcol_processor_run_failure_outbox_verdicts)")),
+	}
+}
+
+func failureRates() panels {
+	return panels{
+		number("Failed share", "Finished runs with the verdict failed.", unitShare, 0.2,
+			instant("failed", failedRuns.shareOf(finishedRuns, wholeRange))),
+		number("Silent share", "Finished runs that failed though their top span shows no error.", unitShare, 0.05,
+			instant("silent", silentRuns.shareOf(finishedRuns, wholeRange))),
+		number("Failed runs", "Runs with the verdict failed.", unitCount, 1,
+			instant("failed", failedRuns.countOrZero(wholeRange))),
+		lines("Failed and silent rates", "Shares of the finished runs.", unitShare,
+			query("failed", failedRuns.shareOf(finishedRuns, sliding)),
+			query("silent", silentRuns.shareOf(finishedRuns, sliding))),
+	}
+}
+
+func riskyWrites() panels {
+	return panels{
+		number("Duplicate writes", "A tool with once: true succeeded again on the same target.", unitCount, 1,
+			instant("duplicates", duplicates.where(`certain="true"`).countOrZero(wholeRange))),
+		number("Possible duplicates", "A write timed out or lost its reply, and was then repeated.", unitCount, 1,
+			instant("possible duplicates", duplicates.where(`certain="false"`).countOrZero(wholeRange))),
+		number("Uncertain writes", "Writes that may or may not have happened.", unitCount, 1,
+			instant("uncertain", toolCalls.where(`outcome="uncertain"`).countOrZero(wholeRange))),
+		ranking("Duplicates by tool", "Certain and possible ones together.",
+			"{{"+labelTool+"}}", top(duplicates.count(wholeRange, labelTool))),
+	}
+}
+
+func verdicts() panels {
+	duration := fmt.Sprintf("histogram_quantile(0.95, sum by (le, verdict) (rate(runfailure_run_duration_seconds_bucket{%s}[%s])))", filters, sliding)
+	return panels{
+		coloredByVerdict(bars("Verdicts over time", "Runs, at the time they were judged.",
+			query("{{verdict}}", runs.count(eachBar, "verdict")))).Span(24),
+		ranking("Runs by verdict", "Each run once, under its latest verdict.",
+			"{{verdict}}", top(runs.count(wholeRange, "verdict"))),
+		coloredByVerdict(lines("Run duration, 95th percentile", "By the first verdict of each run. A dot is an exemplar, and leads to its trace.", unitSeconds,
+			query("{{verdict}}", duration).Exemplar(true))),
+	}
+}
+
+func tools() panels {
+	return panels{
+		ranking("Tools by unresolved failures", "Failed calls that their run never redid.",
+			"{{"+labelTool+"}} ({{cause}})", top(failures.where(`resolution="unresolved"`).count(wholeRange, labelTool, "cause"))),
+		bars("Failures by resolution", "What became of each failed tool call.",
+			query("{{resolution}}", failures.count(eachBar, "resolution"))),
+	}
+}
+
+func models() panels {
+	return panels{
+		lines("LLM errors by model", "Share of calls that failed, retried ones included.", unitShare,
+			query("{{"+labelModel+"}}", llmCalls.where(`outcome="error"`).shareOf(llmCalls, sliding, labelModel))),
+		lines("Truncated or filtered replies by model", "Share of calls whose reply was cut off or filtered.", unitShare,
+			query("{{"+labelModel+"}}", llmCalls.where(`outcome="warning"`).shareOf(llmCalls, sliding, labelModel))),
+	}
+}
+
+func unknowns() panels {
+	return panels{
+		ranking("Reasons for unknown", "The attribute runfailure.hint on such a verdict span says what to change.",
+			"{{reason}}", top(unknownRuns.count(wholeRange, "reason"))),
+		ranking("Unknown runs by agent", "Where better telemetry would help most.",
+			"{{service_name}} {{gen_ai_agent_name}}", top(unknownRuns.count(wholeRange, "service_name", "gen_ai_agent_name"))),
+	}
+}
+
+func approvals() panels {
+	return panels{
+		ranking("Requests and answers", "Requests to a person, and how they ended.",
+			"{{state}}", top(interactions.count(wholeRange, "state"))),
+		bars("Answers over time", "How requests ended.",
+			query("{{state}}", interactions.where(`state!="requested"`).count(eachBar, "state"))),
+	}
+}
+
+func tokensSpent() panels {
+	// Input already includes the cache types.
+	spent := tokens.where(`type=~"input|output"`)
+	return panels{
+		ranking("Tokens by verdict", "Input and output tokens, under the verdict that first reported them.",
+			"{{verdict}}", top(spent.count(wholeRange, "verdict"))),
+		coloredByVerdict(bars("Tokens over time", "Input and output tokens, at the time their run was judged.",
+			query("{{verdict}}", spent.count(eachBar, "verdict")))),
+	}
+}
