@@ -2,7 +2,11 @@
 // no prompt, argument or result in them.
 package record
 
-import "github.com/runfailure/runfailure/internal/vocab"
+import (
+	"time"
+
+	"github.com/runfailure/runfailure/internal/vocab"
+)
 
 // Kind is the part that a span plays in a run.
 type Kind uint8
@@ -59,6 +63,9 @@ type Record struct {
 
 	Interaction Interaction
 	Progress    Progress
+
+	// Arrived is when the tracker took the record, on its own clock. Only timers read it.
+	Arrived time.Duration
 }
 
 const (

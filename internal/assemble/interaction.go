@@ -1,0 +1,53 @@
+package assemble
+
+import (
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// Interactions counts a run's requests to a person. Each reaches a state once,
+// however many spans say so.
+type Interactions struct {
+	ByState        map[vocab.Interaction]int64
+	ModifiedFields int64
+
+	open map[record.Hash]bool
+}
+
+// Open is the number of requests that have no outcome.
+func (i *Interactions) Open() int64 { return int64(len(i.open)) }
+
+func countInteractions(records []*record.Record) Interactions {
+	var requested map[record.Hash]bool
+	var outcomes map[record.Hash]record.Interaction
+	for _, r := range records {
+		step := r.Interaction
+		if step.State == vocab.InteractionNone {
+			continue
+		}
+		if requested == nil {
+			requested, outcomes = map[record.Hash]bool{}, map[record.Hash]record.Interaction{}
+		}
+		_, decided := outcomes[step.ID]
+		switch {
+		case step.State == vocab.InteractionRequested:
+			requested[step.ID] = true
+		// Closing a request that was answered does not undo the answer.
+		case !decided || step.State != vocab.InteractionClosed:
+			outcomes[step.ID] = step
+		}
+	}
+	if requested == nil {
+		return Interactions{}
+	}
+	counts := Interactions{
+		ByState: map[vocab.Interaction]int64{vocab.InteractionRequested: int64(len(requested))},
+		open:    requested,
+	}
+	for id, outcome := range outcomes {
+		delete(counts.open, id)
+		counts.ByState[outcome.State]++
+		counts.ModifiedFields += int64(outcome.ModifiedFields)
+	}
+	return counts
+}

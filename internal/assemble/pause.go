@@ -1,0 +1,97 @@
+package assemble
+
+import (
+	"slices"
+
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// Pause is what a run is waiting for. The zero value is nothing.
+type Pause struct {
+	ForUser, ForEvent bool
+	// Calls are the waiting calls that no later call has settled.
+	Calls []*Call
+}
+
+// Open reports whether the run is waiting.
+func (p *Pause) Open() bool { return p.ForUser || p.ForEvent }
+
+func (p *Pause) add(result *record.Result) {
+	p.ForEvent = p.ForEvent || result.ForEvent
+	p.ForUser = p.ForUser || !result.ForEvent
+}
+
+func findPause(run *Run, nodes []*node, top *node) Pause {
+	pause := Pause{ForUser: len(run.Interactions.open) > 0}
+	var lastStart, lastResume record.Time
+	var lastWaiting *Call
+	for i := range run.Calls {
+		call := &run.Calls[i]
+		switch {
+		case call.Result.Outcome == vocab.OutcomeWaiting && call.Tool != nil:
+			pause.Calls, lastWaiting = append(pause.Calls, call), call
+			continue
+		case call.Tool != nil:
+			pause.Calls = settle(pause.Calls, call)
+		}
+		lastStart = max(lastStart, call.Start)
+	}
+	for _, call := range pause.Calls {
+		pause.add(&call.Result)
+	}
+
+	for _, n := range nodes {
+		if n.Resumes {
+			lastResume = max(lastResume, n.Start)
+		}
+	}
+	for _, n := range nodes {
+		isFrame := n.Kind == record.KindStep || n.Kind == record.KindAgent || n == top && !n.isCall()
+		if !isFrame || n.Result.Outcome != vocab.OutcomeWaiting {
+			continue
+		}
+		invocation := n
+		if n.lead != nil {
+			invocation = n.lead
+		}
+		resumed := lastResume >= n.End || lastStart >= invocation.End
+		// A step around a waiting call only passes that pause upwards.
+		echoesCall := n != top && lastWaiting != nil && lastWaiting.End >= n.Start
+		if !resumed && !echoesCall {
+			pause.add(&n.Result)
+		}
+	}
+	return pause
+}
+
+// settle removes the waiting calls that a later call repeats.
+func settle(open []*Call, later *Call) []*Call {
+	if len(open) == 0 {
+		return open
+	}
+	from := max(0, len(open)-lookBack)
+	recent := open[from:]
+	left := slices.DeleteFunc(recent, func(waiting *Call) bool { return surelyRepeats(later, waiting) })
+	if len(left) == len(recent) {
+		if i := slices.IndexFunc(left, func(waiting *Call) bool { return mayRepeat(later, waiting) }); i >= 0 {
+			left = slices.Delete(left, i, i+1)
+		}
+	}
+	return open[:from+len(left)]
+}
+
+// surelyRepeats goes by the target, or by the call id when a target is hidden.
+func surelyRepeats(later, waiting *Call) bool {
+	a, b := &later.Tool.Action, &waiting.Tool.Action
+	if bothVisible(a, b) {
+		return sameTool(a, b) && a.Target.Digest == b.Target.Digest
+	}
+	return a.CallID != 0 && a.CallID == b.CallID && (sameTool(a, b) || a.Called == "" || b.Called == "")
+}
+
+// mayRepeat goes by the tool alone, for want of anything better.
+func mayRepeat(later, waiting *Call) bool {
+	a, b := &later.Tool.Action, &waiting.Tool.Action
+	return !bothVisible(a, b) && (sameTool(a, b) || a.Called == "" || b.Called == "")
+}

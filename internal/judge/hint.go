@@ -1,0 +1,35 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// hint says what to change so that the next run like this one can be judged.
+func (t *trial) hint() string {
+	switch t.Report.Reason {
+	case vocab.ReasonEvidenceLost:
+		if t.loss == LossLimit {
+			return "Raise memory_limit_mib, max_calls_per_run or max_run_duration, and check the collector's log for a damaged journal"
+		}
+		return "Set storage, so that open runs outlast a restart of the collector"
+	case vocab.ReasonNeverEnded:
+		return "End and export the agent's span on every exit, or raise idle_timeout if calls are slower than it"
+	case vocab.ReasonUnknownEffect:
+		return "Check whether the write happened, and have the tool report it in runfailure.call.declared"
+	case vocab.ReasonUnverifiedRedo:
+		if slices.ContainsFunc(t.Failures, func(f Failure) bool { return f.Resolution == vocab.ResolutionUnverified && !f.masked }) {
+			return "Record tool arguments, or set runfailure.call.target"
+		}
+		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
+	case vocab.ReasonToolNotRecorded:
+		return "Record a span for each tool call, and mark approvals with runfailure.interaction.id and .state"
+	case vocab.ReasonNoTelemetry:
+		return "Instrument the agent's LLM and tool calls, and send their spans to this collector"
+	case vocab.ReasonPartialTelemetry:
+		return "Instrument the agent's LLM calls, and send their spans to this collector"
+	default:
+		return ""
+	}
+}

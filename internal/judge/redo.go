@@ -1,0 +1,168 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/runfailure/runfailure/internal/assemble"
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// lookAhead bounds the searches that no index serves, so that no run takes quadratic time.
+const lookAhead = 256
+
+// proof is how well a later call shows that a failure was redone.
+type proof uint8
+
+const (
+	unproven proof = iota
+	maskedExit
+	hiddenTarget
+	proven
+)
+
+type redo struct {
+	proof proof
+	by    *assemble.Call
+}
+
+type groupTarget struct {
+	group  record.Hash
+	target record.Digest
+}
+
+// successes indexes the calls that succeeded after some point. They are added
+// latest first, so the last one added is the nearest.
+type successes struct {
+	byTarget map[groupTarget]*assemble.Call
+	byTool   map[string][]*assemble.Call
+	hidden   map[string]*assemble.Call
+	byCheck  map[record.Hash][]passedCheck
+}
+
+type passedCheck struct {
+	*record.Check
+	by *assemble.Call
+}
+
+func newSuccesses() *successes {
+	return &successes{
+		byTarget: map[groupTarget]*assemble.Call{},
+		byTool:   map[string][]*assemble.Call{},
+		hidden:   map[string]*assemble.Call{},
+		byCheck:  map[record.Hash][]passedCheck{},
+	}
+}
+
+func (s *successes) add(call *assemble.Call) {
+	action := &call.Tool.Action
+	s.byTool[action.Tool] = append(s.byTool[action.Tool], call)
+	if action.Target.Source.Visible() {
+		s.byTarget[groupTarget{action.Group, action.Target.Digest}] = call
+	} else {
+		s.hidden[action.Tool] = call
+	}
+	for i := range action.Checks {
+		check := &action.Checks[i]
+		s.byCheck[check.Name] = append(s.byCheck[check.Name], passedCheck{check, call})
+	}
+}
+
+// redo finds the call that best stands as a redo of the failed action.
+func (s *successes) redo(failed *record.Action) redo {
+	sameTool := s.byTool[failed.Tool]
+	if !failed.Target.Source.Visible() {
+		if len(sameTool) == 0 {
+			return redo{}
+		}
+		return redo{hiddenTarget, sameTool[len(sameTool)-1]}
+	}
+	if by := s.byTarget[groupTarget{failed.Group, failed.Target.Digest}]; by != nil && failed.Tool != "" {
+		return redo{proven, by}
+	}
+	found := s.redoChecks(failed.Checks)
+	if found.proof == proven {
+		return found
+	}
+	for _, call := range slices.Backward(sameTool[max(0, len(sameTool)-lookAhead):]) {
+		if failed.Tool != "" && neverHadTarget(failed, &call.Tool.Action) {
+			return redo{proven, call}
+		}
+	}
+	if by := s.hidden[failed.Tool]; by != nil {
+		return redo{hiddenTarget, by}
+	}
+	return found
+}
+
+// neverHadTarget reports whether the failed call lacked what names the later
+// call's target. Whatever it did name must be unchanged: else it had a target,
+// and the later call is about another.
+func neverHadTarget(failed, later *record.Action) bool {
+	if failed.Target.Source == vocab.TargetSourceMissing {
+		return true
+	}
+	leftOut := false
+	for _, argument := range later.Arguments {
+		if argument.NamesTarget {
+			if findArgument(failed, argument.Name) != nil {
+				return false
+			}
+			leftOut = true
+		}
+	}
+	return leftOut && !slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
+		kept := findArgument(later, argument.Name)
+		return argument.NamesTarget && (kept == nil || kept.Value != argument.Value)
+	})
+}
+
+func findArgument(action *record.Action, name string) *record.Argument {
+	for i := range action.Arguments {
+		if action.Arguments[i].Name == name {
+			return &action.Arguments[i]
+		}
+	}
+	return nil
+}
+
+// redoChecks wants a later pass of every check that may have failed the line.
+func (s *successes) redoChecks(checks []record.Check) redo {
+	var all redo
+	for i := range checks {
+		if checks[i].Blameless {
+			continue
+		}
+		one := s.redoCheck(&checks[i])
+		if one.proof == unproven {
+			return redo{}
+		}
+		if all.by == nil || one.proof < all.proof || one.proof == all.proof && one.by.End > all.by.End {
+			all = one
+		}
+	}
+	return all
+}
+
+func (s *successes) redoCheck(failed *record.Check) redo {
+	var found redo
+	passes := s.byCheck[failed.Name]
+	for _, pass := range slices.Backward(passes[max(0, len(passes)-lookAhead):]) {
+		switch {
+		case !coversOperands(pass.Operands, failed.Operands):
+		case !pass.Masked:
+			return redo{proven, pass.by}
+		case found.by == nil:
+			found = redo{maskedExit, pass.by}
+		}
+	}
+	return found
+}
+
+// coversOperands takes no operands to mean the whole suite.
+func coversOperands(passed, failed []record.Hash) bool {
+	if len(passed) == 0 || len(failed) == 0 {
+		return len(passed) == 0
+	}
+	return !slices.ContainsFunc(failed, func(operand record.Hash) bool { return !slices.Contains(passed, operand) })
+}
