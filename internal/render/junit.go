@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -63,7 +64,7 @@ func (j *junit) Print(r *report.Report) (Withdraw, error) {
 	judgement := r.Verdict.String() + "/" + r.Reason.String()
 	summary := termsafe.Escape(r.Summary)
 	element := testCase{
-		ClassName: join("/", termsafe.Escape(r.Tenant), owner(r)),
+		ClassName: cmp.Or(join("/", termsafe.Escape(r.Tenant), owner(r)), "runfailure"),
 		Name:      termsafe.Escape(r.Run.ID),
 		Time:      fmt.Sprintf("%.3f", r.Run.Duration),
 		Output:    join("\n", append([]string{judgement}, lines...)...),
