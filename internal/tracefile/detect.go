@@ -1,0 +1,110 @@
+package tracefile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	bufferBytes = 64 << 10
+	sniffBytes  = 256
+	// maxLayers bounds nested compression and framing.
+	maxLayers = 4
+)
+
+var (
+	gzipMagic  = []byte{0x1f, 0x8b}
+	zstdMagic  = []byte{0x28, 0xb5, 0x2f, 0xfd}
+	zipMagic   = []byte("PK\x03\x04")
+	utf8BOM    = []byte{0xef, 0xbb, 0xbf}
+	utf16LEBOM = []byte{0xff, 0xfe}
+	utf16BEBOM = []byte{0xfe, 0xff}
+)
+
+// stream peels off compression and encodings, then decodes what is inside.
+func (d *decoder) stream(source io.Reader, layer int) {
+	in := bufio.NewReaderSize(&stickyReader{source: source}, bufferBytes)
+	head, err := in.Peek(sniffBytes)
+	switch {
+	case len(head) == 0:
+		if !errors.Is(err, io.EOF) {
+			d.note(readFailure(err))
+		}
+	case layer > maxLayers:
+		d.note(errNotTraces)
+	case bytes.HasPrefix(head, gzipMagic):
+		d.gzip(in, layer)
+	case bytes.HasPrefix(head, zstdMagic):
+		d.zstd(in, layer)
+	case bytes.HasPrefix(head, zipMagic):
+		d.note(fmt.Errorf("%w; unpack this zip archive first", errNotTraces))
+	case bytes.HasPrefix(head, utf16LEBOM), bytes.HasPrefix(head, []byte("{\x00")), bytes.HasPrefix(head, []byte("[\x00")):
+		d.utf16(in, unicode.LittleEndian)
+	case bytes.HasPrefix(head, utf16BEBOM):
+		d.utf16(in, unicode.BigEndian)
+	case isFramed(head):
+		d.frames(in, layer)
+	case !slices.ContainsFunc(head, isBinary), head[0] == '{':
+		d.json(in)
+	case head[0] == resourceSpansTag:
+		d.protobuf(in)
+	default:
+		d.note(errNotTraces)
+	}
+}
+
+// isBinary tells protobuf, which starts with the byte of a newline, from text.
+func isBinary(b byte) bool { return b < ' ' && !isSpace(b) }
+
+func (d *decoder) gzip(in io.Reader, layer int) {
+	inner, err := gzip.NewReader(in)
+	if err != nil {
+		d.note(readFailure(err))
+		return
+	}
+	d.stream(inner, layer+1)
+}
+
+func (d *decoder) zstd(in io.Reader, layer int) {
+	inner, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxItemBytes))
+	if err != nil {
+		d.note(err)
+		return
+	}
+	defer inner.Close()
+	d.stream(inner, layer+1)
+}
+
+func (d *decoder) utf16(in io.Reader, order unicode.Endianness) {
+	text := transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
+	d.json(bufio.NewReaderSize(&stickyReader{source: text}, bufferBytes))
+}
+
+func readFailure(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errCutOff
+	}
+	return err
+}
+
+// stickyReader repeats its source's error, which bufio reports only once.
+type stickyReader struct {
+	source io.Reader
+	err    error
+}
+
+func (s *stickyReader) Read(into []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.source.Read(into)
+	}
+	return n, s.err
+}

@@ -1,0 +1,107 @@
+package tracefile
+
+import (
+	"bufio"
+	"errors"
+	"io"
+)
+
+// maxWrappers bounds the lists and wrapping objects around a request.
+const maxWrappers = 8
+
+// jsonDecoder reads a sequence of JSON documents, however they are laid out in lines.
+type jsonDecoder struct {
+	*decoder
+	scanner
+	// known is set once the current document has shown a form that we read.
+	known bool
+	// scratch holds the span that is being decoded.
+	scratch []byte
+}
+
+func (d *decoder) json(in *bufio.Reader) {
+	j := jsonDecoder{decoder: d, scanner: scanner{in: in, line: 1, tokenLine: 1}}
+	for d.refusal == nil {
+		if err := j.next(); errors.Is(err, io.EOF) {
+			return
+		} else if errors.Is(err, io.ErrUnexpectedEOF) {
+			d.note(j.fail(errCutOff))
+			return
+		} else if err != nil {
+			d.note(err)
+			return
+		}
+	}
+}
+
+// next reads a document or steps over a bad one. Its error is that of the reader.
+func (j *jsonDecoder) next() error {
+	b, err := j.peekOrEOF()
+	if err != nil {
+		return err
+	}
+	// Files that were joined have a mark each.
+	if j.hasPrefix(utf8BOM) {
+		j.discard(len(utf8BOM))
+		return nil
+	}
+	line := j.line
+	j.known = false
+	if b == '{' || b == '[' {
+		err = j.document(0)
+	} else {
+		err = j.unexpected(b, `"{" or "["`)
+	}
+	switch {
+	case j.refusal != nil:
+		return nil
+	case err != nil:
+		j.note(err)
+		if err = j.skipToDocument(); errors.Is(err, io.ErrUnexpectedEOF) {
+			return io.EOF // The cut was just noted.
+		}
+		return err
+	case !j.known:
+		j.note(&lineError{line, errNotTraces})
+	}
+	return nil
+}
+
+// document reads a request, a Jaeger trace, or a list or wrapper of them.
+func (j *jsonDecoder) document(depth int) error {
+	b, err := j.peek()
+	switch {
+	case err != nil:
+		return err
+	case depth > maxWrappers || b != '{' && b != '[':
+		return j.skip()
+	case b == '[':
+		return j.array(func() error { return j.document(depth + 1) })
+	}
+
+	var jaeger jaegerDocument
+	empty := true
+	err = j.object(func(key string) error {
+		empty = false
+		switch key {
+		case "resourceSpans", "resource_spans", "batches":
+			j.known, j.sawTraces = true, true
+			return j.request()
+		case "resourceMetrics", "resourceLogs", "resourceProfiles":
+			// The file exporter can write all signals to one file.
+			j.known = true
+			return j.skip()
+		case "result", "trace", "data":
+			return j.document(depth + 1)
+		default:
+			return j.jaegerMember(key, &jaeger)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	// An empty request is written as {}.
+	j.known = j.known || empty && depth == 0
+	j.emitJaeger(&jaeger)
+	return j.refusal
+}
