@@ -1,0 +1,64 @@
+// Command runfailure judges the agent runs in trace files, and replays them to a collector.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/runfailure/runfailure/internal/termsafe"
+)
+
+// version is set by the Makefile.
+var version = "dev"
+
+// Exit codes besides 0.
+const (
+	exitFailed   = 1
+	exitBadInput = 2
+)
+
+// errRunsFailed needs no message: the verdicts have been printed.
+var errRunsFailed = errors.New("a run matches --fail-on")
+
+// deliveryError blames the endpoint, not the input.
+type deliveryError struct{ error }
+
+func main() {
+	root := &cobra.Command{
+		Use:           "runfailure",
+		Short:         "Say what failed in each AI agent run, and whether it was redone",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
+	root.AddCommand(newReplayCommand())
+	os.Exit(exitCode(root.Execute()))
+}
+
+func exitCode(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errRunsFailed):
+		return exitFailed
+	}
+	for line := range strings.Lines(err.Error()) {
+		if line = strings.TrimSpace(line); line != "" {
+			warn(line)
+		}
+	}
+	if _, ok := errors.AsType[deliveryError](err); ok {
+		return exitFailed
+	}
+	return exitBadInput
+}
+
+// warn is the only way to standard error, since a message may quote a file or a server.
+func warn(message string) { fmt.Fprintln(os.Stderr, "runfailure: "+termsafe.Escape(message)) }

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/runfailure/runfailure/internal/otlpclient"
+	"github.com/runfailure/runfailure/internal/replay"
+	"github.com/runfailure/runfailure/internal/tracefile"
+)
+
+var defaultEndpoints = map[otlpclient.Protocol]string{
+	otlpclient.ProtocolHTTP: "127.0.0.1:4318",
+	otlpclient.ProtocolGRPC: "127.0.0.1:4317",
+}
+
+type replayOptions struct {
+	endpoint, protocol    string
+	headers, idAttributes []string
+	retryFor              time.Duration
+}
+
+func newReplayCommand() *cobra.Command {
+	var options replayOptions
+	command := &cobra.Command{
+		Use:   "replay [flags] PATH...",
+		Short: "Send trace files to an OTLP endpoint with fresh ids and times",
+		Long: `Send trace files to an OTLP endpoint, as new runs that start now.
+
+` + pathHelp + `
+
+Exits 0 if every span was accepted, 1 if the endpoint failed, and 2 for bad input.`,
+		Example: "  runfailure replay --endpoint 127.0.0.1:4318 testdata/frameworks/mastra",
+		Args:    needPaths,
+		RunE:    func(command *cobra.Command, paths []string) error { return options.run(command.Context(), paths) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.endpoint, "endpoint", "", "host:port or `URL`; https means TLS (default 127.0.0.1:4318, or port 4317 with grpc)")
+	flags.StringVar(&options.protocol, "protocol", string(otlpclient.ProtocolHTTP), "http or grpc")
+	flags.StringArrayVar(&options.headers, "header", nil, "a request header as `name=value`; may be repeated")
+	flags.StringSliceVar(&options.idAttributes, "id-attribute", nil, "a `key` that your run_id setting reads, to be made fresh too; may be repeated")
+	flags.DurationVar(&options.retryFor, "retry-for", time.Minute, "how long to retry a request that may yet succeed")
+	return command
+}
+
+func (o *replayOptions) run(ctx context.Context, paths []string) error {
+	client, err := o.client()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	files, err := tracefile.Find(paths)
+	if err != nil {
+		return err
+	}
+	recording, err := replay.NewRecording(o.idAttributes)
+	if err != nil {
+		return err
+	}
+	defer recording.Close()
+	read, err := readInput(ctx, files, recording.Add)
+	if err != nil {
+		return err
+	}
+	if read.spans == 0 {
+		return cmp.Or(read.problems, errors.New("the input holds no spans"))
+	}
+
+	spans := counted("span")
+	progress := newProgress("Sent", int64(read.spans), spans)
+	err = recording.Play(ctx, time.Now(), func(ctx context.Context, traces ptrace.Traces) error {
+		if err := client.Send(ctx, traces); err != nil {
+			return deliveryError{fmt.Errorf("stopped after %d of %s: %w", progress.done, spans(progress.total), err)}
+		}
+		progress.add(traces.SpanCount())
+		return nil
+	})
+	progress.clear()
+	if err == nil {
+		fmt.Printf("Sent %s in %s\n", spans(progress.done), counted("trace")(int64(recording.Traces())))
+	}
+	return errors.Join(read.problems, err)
+}
+
+func (o *replayOptions) client() (*otlpclient.Client, error) {
+	protocol := otlpclient.Protocol(o.protocol)
+	fallback, ok := defaultEndpoints[protocol]
+	if !ok {
+		return nil, fmt.Errorf("--protocol: %q is not one of http, grpc", protocol)
+	}
+	headers := http.Header{}
+	for i, header := range o.headers {
+		// Either "name=value" or "name: value". The message leaves out what may be a secret.
+		cut := strings.IndexAny(header, "=:")
+		if cut < 0 || !httpguts.ValidHeaderFieldName(header[:cut]) || !httpguts.ValidHeaderFieldValue(header[cut+1:]) {
+			return nil, fmt.Errorf("--header: number %d is not name=value", i+1)
+		}
+		headers.Add(header[:cut], strings.TrimSpace(header[cut+1:]))
+	}
+	return otlpclient.New(otlpclient.Settings{
+		Endpoint: cmp.Or(o.endpoint, fallback), Protocol: protocol, Headers: headers, RetryFor: o.retryFor,
+	})
+}

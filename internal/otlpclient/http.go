@@ -1,0 +1,97 @@
+package otlpclient
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
+	rpcstatus "google.golang.org/genproto/googleapis/rpc/status"
+	"google.golang.org/protobuf/proto"
+)
+
+const (
+	protobufType  = "application/x-protobuf"
+	maxReplyBytes = 64 << 10
+)
+
+type httpTransport struct {
+	url     string
+	headers http.Header
+	client  http.Client
+}
+
+func newHTTP(endpoint *url.URL, headers http.Header) *httpTransport {
+	if strings.Trim(endpoint.Path, "/") == "" {
+		endpoint.Path = "/v1/traces"
+	}
+	// A redirect would take the prompts, and the headers, somewhere the user did not name.
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &httpTransport{endpoint.String(), headers, http.Client{CheckRedirect: stay}}
+}
+
+func (h *httpTransport) export(ctx context.Context, export ptraceotlp.ExportRequest) (ptraceotlp.ExportResponse, *failure) {
+	result := ptraceotlp.NewExportResponse()
+	body, err := export.MarshalProto()
+	if err != nil {
+		return result, &failure{err: err}
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, h.url, bytes.NewReader(body))
+	if err != nil {
+		return result, &failure{err: err}
+	}
+	maps.Copy(request.Header, h.headers)
+	request.Header.Set("Content-Type", protobufType)
+	response, err := h.client.Do(request)
+	if err != nil {
+		return result, &failure{err: err, retryable: true}
+	}
+	defer response.Body.Close()
+
+	// The status decides. A reply only adds to it, so one that cannot be read is no error.
+	reply, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	if response.StatusCode/100 != 2 {
+		return result, refusal(response, reply)
+	}
+	if strings.HasPrefix(response.Header.Get("Content-Type"), protobufType) {
+		_ = result.UnmarshalProto(reply)
+	} else {
+		_ = result.UnmarshalJSON(reply)
+	}
+	return result, nil
+}
+
+func refusal(response *http.Response, reply []byte) *failure {
+	message := strings.TrimSpace(string(reply))
+	var status rpcstatus.Status
+	if strings.HasPrefix(response.Header.Get("Content-Type"), protobufType) && proto.Unmarshal(reply, &status) == nil {
+		message = status.GetMessage()
+	}
+	failed := &failure{err: fmt.Errorf("the endpoint answered %s", response.Status), answered: true}
+	if message != "" {
+		failed.err = fmt.Errorf("%w: %.200q", failed.err, message)
+	}
+	switch response.StatusCode {
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		failed.retryable = true
+	}
+	after := response.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseInt(after, 10, 32); err == nil {
+		failed.wait = time.Duration(seconds) * time.Second
+	} else if date, err := http.ParseTime(after); err == nil {
+		failed.wait = time.Until(date)
+	}
+	return failed
+}
+
+func (h *httpTransport) close() error {
+	h.client.CloseIdleConnections()
+	return nil
+}
