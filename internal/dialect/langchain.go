@@ -176,3 +176,12 @@ func parsePrintedToolMessage(text string) (toolMessage, bool) {
 	message.content = recorded(content)
 	return message, true
 }
+
+// isToolMessage reports whether a span's whole output is one ToolMessage.
+func isToolMessage(output string) bool {
+	if members := payload.Members(output); !strings.Contains(ending(output), `"tool_call_id"`) || !members.Next() || members.Key == "messages" {
+		return false
+	}
+	_, ok := parseToolMessage(output)
+	return ok
+}

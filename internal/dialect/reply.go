@@ -35,7 +35,7 @@ type replyNode struct {
 	calls, invalidCalls string
 	// body and metadata lead further in. Extras repeat the body in the provider's format.
 	body, metadata, extras string
-	byProvider             bool
+	namesTool, byProvider  bool
 }
 
 // walkReply visits a value. isCall says that its place makes it a request.
@@ -51,7 +51,7 @@ func (s *span) walkReply(value string, isCall bool, depth int) {
 	}
 	var node replyNode
 	s.readReplyNode(value, &node)
-	if isCall || isCallKind(node.kind) || node.arguments != "" && node.kind == "" && strings.Contains(value, `"toolCallId"`) {
+	if isCall || isCallKind(node.kind) || node.kind == "" && node.namesTool {
 		s.requestNode(&node)
 		return
 	}
@@ -73,8 +73,10 @@ func (s *span) readReplyNode(object string, node *replyNode) {
 		switch m.Key {
 		case "type":
 			node.kind = payload.Text(m.Value)
-		case "name", "toolName", "tool.name":
+		case "name":
 			node.name = m.Value
+		case "toolName", "tool.name":
+			node.name, node.namesTool = m.Value, true
 		case "id":
 			fill(&node.id, m.Value)
 		case "call_id", "toolCallId", "toolUseId", "ref":
