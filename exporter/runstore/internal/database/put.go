@@ -40,7 +40,9 @@ func (db *DB) Put(ctx context.Context, now time.Time, entries []Entry) (dropped 
 				return err
 			}
 		}
-		dropped, err = db.fit(ctx, tx, int64(b.written))
+		if b.written > 0 {
+			dropped, err = db.fit(ctx, tx, b.written)
+		}
 		return err
 	})
 	return dropped, err
@@ -77,7 +79,7 @@ const (
 type batch struct {
 	tx      *sql.Tx
 	now     time.Time
-	written int
+	written int64
 
 	findRun, deleteRun, insertRun, insertSuperseded, findSeries, insertSeries, insertMember *sql.Stmt
 }
