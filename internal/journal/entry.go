@@ -1,0 +1,109 @@
+package journal
+
+import (
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/codec"
+	"github.com/runfailure/runfailure/internal/outbox"
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/tracker"
+)
+
+// operation is stored by its number.
+type operation uint8
+
+const (
+	opRecord operation = iota + 1
+	opState
+	opForgotten
+	opParcel
+	opDelivered
+)
+
+// Entry is operations that are stored together or not at all. The zero value is empty.
+type Entry struct{ coder codec.Coder }
+
+// Reset empties the entry and keeps its memory.
+func (e *Entry) Reset() { e.coder.Reset() }
+
+// Size is the entry's length in bytes.
+func (e *Entry) Size() int { return len(e.coder.Bytes()) }
+
+func (e *Entry) begin(op operation) *codec.Coder {
+	codec.Number(&e.coder, &op)
+	return &e.coder
+}
+
+// Record adds a record that the tracker has kept.
+func (e *Entry) Record(ref tracker.Ref, r *record.Record) {
+	ref.Code(e.begin(opRecord))
+	e.coder.Record(r)
+}
+
+// Changes adds a piece of upkeep, with the parcels that hold its verdicts.
+func (e *Entry) Changes(changes *tracker.Changes, parcels []*outbox.Parcel) {
+	for i := range changes.States {
+		changes.States[i].Code(e.begin(opState))
+	}
+	for i := range changes.Forgotten {
+		changes.Forgotten[i].Code(e.begin(opForgotten))
+	}
+	for _, parcel := range parcels {
+		codeParcel(e.begin(opParcel), parcel)
+	}
+}
+
+// Delivered adds that parcels have left the outbox.
+func (e *Entry) Delivered(ids []outbox.ParcelID) {
+	for i := range ids {
+		codec.Number(e.begin(opDelivered), &ids[i])
+	}
+}
+
+func codeParcel(c *codec.Coder, parcel *outbox.Parcel) {
+	codec.Number(c, &parcel.ID)
+	codec.Text(c, &parcel.Tenant)
+	codec.Number(c, &parcel.Verdicts)
+	c.Blob(&parcel.Data)
+}
+
+// replay applies an entry's operations, up to the first that cannot be read.
+func replay(c *codec.Coder, runs *tracker.Tracker, pending *outbox.Outbox) error {
+	for c.More() {
+		var op operation
+		switch codec.Number(c, &op); op {
+		case opRecord:
+			var ref tracker.Ref
+			var r record.Record
+			ref.Code(c)
+			if c.Record(&r); c.Err() == nil {
+				runs.RestoreRecord(ref, &r)
+			}
+		case opState:
+			var state tracker.State
+			if state.Code(c); c.Err() == nil {
+				runs.RestoreState(&state)
+			}
+		case opForgotten:
+			var ref tracker.Ref
+			if ref.Code(c); c.Err() == nil {
+				runs.RestoreForgotten(ref)
+			}
+		case opParcel:
+			var parcel outbox.Parcel
+			if codeParcel(c, &parcel); c.Err() == nil {
+				parcel.Tenant = tenant.ID(strings.Clone(string(parcel.Tenant)))
+				pending.Restore(&parcel)
+			}
+		case opDelivered:
+			var id outbox.ParcelID
+			if codec.Number(c, &id); c.Err() == nil {
+				pending.Remove(id)
+			}
+		default:
+			c.Fail()
+		}
+	}
+	return c.Err()
+}

@@ -1,0 +1,79 @@
+package tracker
+
+import (
+	"slices"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/runfailure/runfailure/internal/assemble"
+	"github.com/runfailure/runfailure/internal/judge"
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// BlindSpots are the times, by the wall clock, before which spans may have been
+// missed. Zero means none.
+type BlindSpots struct {
+	// Started is when the collector began with no stored state.
+	Started record.Time
+	// Damaged is when it last began with a journal that had lost something.
+	Damaged record.Time
+}
+
+// SetBlindSpots tells the tracker of the times before which it may have missed spans.
+func (t *Tracker) SetBlindSpots(spots BlindSpots) { t.blindSpots = spots }
+
+// loss says why some of the run's spans may be missing.
+func (h *hearing) loss(run *heardRun, by vocab.ClosedBy) judge.Loss {
+	started := h.blindSpots.Started
+	switch {
+	case by == vocab.ClosedByLimit, run.wasLost(), h.limitTime(run) == 0, h.continuesLostTrace(run):
+		return judge.LossLimit
+	// No run that was open at the damage outlives max_run_duration.
+	case run.Start < h.blindSpots.Damaged && h.now < h.settings.MaxRunDuration:
+		return judge.LossLimit
+	case by == vocab.ClosedByShutdown && !run.Ended:
+		return judge.LossShutdown
+	case run.Top != nil && run.Top.Start < started && started < run.Top.End:
+		return judge.LossBeforeStart
+	default:
+		return judge.LossNone
+	}
+}
+
+func (run *heardRun) wasLost() bool {
+	return slices.ContainsFunc(run.history(), func(l *ledger) bool { return l.lost })
+}
+
+func (h *hearing) continuesLostTrace(run *heardRun) bool {
+	for _, v := range run.views {
+		if v.trace.lost || h.forgotten.mayHave(v.trace.ownLink()) {
+			return true
+		}
+	}
+	owner := run.views[0].trace.key.Tenant
+	named, pause := runLink(owner, run.ID), conversationLink(owner, run.Conversation).as(linkPause)
+	if h.forgotten.mayHave(named) || run.Conversation != "" && h.forgotten.mayHave(pause) {
+		return true
+	}
+	return slices.ContainsFunc(h.views, func(v *view) bool {
+		if !v.trace.lost {
+			return false
+		}
+		mayResume := slices.Contains(v.links, pause) && slices.ContainsFunc(run.Calls, func(c assemble.Call) bool {
+			return c.Tool != nil && slices.Contains(v.trace.awaited, toolHash(&c))
+		})
+		return mayResume || v.trace.ownLink() == named || slices.Contains(v.links, named)
+	})
+}
+
+func toolHash(call *assemble.Call) record.Hash { return record.Hash(xxh3.HashString(call.Name())) }
+
+// tombstoneLife is how long an evicted trace's remainder may still come.
+func (t *Tracker) tombstoneLife(tr *trace) time.Duration {
+	if len(tr.awaited) > 0 {
+		return max(t.settings.WaitWindow, t.settings.MaxRunDuration)
+	}
+	return t.settings.MaxRunDuration
+}
