@@ -1,0 +1,122 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/classify/label"
+	"github.com/runfailure/runfailure/internal/classify/shell"
+	"github.com/runfailure/runfailure/internal/classify/target"
+	"github.com/runfailure/runfailure/internal/classify/toolname"
+	"github.com/runfailure/runfailure/internal/dialect"
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// maxWrappers is how many generic wrappers deep a tool is looked for.
+const maxWrappers = 3
+
+var (
+	fileGroup  = label.Hash("files")
+	shellGroup = label.Hash("shells")
+)
+
+// readAction fills in what a call set out to do, and returns the tool that it stands for.
+func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
+	called := w.tool(call.Tool)
+	t, args := called, &w.arguments
+	args.Read(&t.Tool, call.Arguments)
+	dryRun := args.DryRun()
+	for range maxWrappers {
+		inner, ok := args.Wrapped()
+		if !ok {
+			break
+		}
+		t = w.tool(inner)
+		args.Unwrap(&t.Tool)
+		dryRun = args.DryRun()
+	}
+	*action = record.Action{
+		Called: called.shown, Tool: t.shown, CallID: label.Hash(call.ID),
+		Identity: args.Identity(), Rehearsal: dryRun,
+		Rule: t.rule.Name, EffectByRule: t.rule.Effect != vocab.EffectNone, Once: t.rule.Once,
+	}
+	command, hasCommand := args.Command(t.Traits.Shell || t.rule.Effect == vocab.EffectShell)
+	action.Effect, action.Group = w.effectAndGroup(t, command.Line)
+	if action.Effect == vocab.EffectShell && hasCommand {
+		w.readCommand(action, t, command)
+	} else {
+		action.Target = args.Target(t.excerpts)
+		// A shell tool with no command polls or stops one that runs in the background.
+		action.Explores = action.Effect == vocab.EffectShell && !w.classifier.shellAll && args.Whole() && action.Identity != 0 &&
+			action.Target.Source != vocab.TargetSourceMissing
+	}
+	if action.Target.Source.Visible() {
+		start := len(w.hashes)
+		w.hashes = args.AppendTo(w.hashes)
+		action.Arguments = slices.Clip(w.hashes[start:])
+	}
+	return t
+}
+
+func (w *Worker) effectAndGroup(t *tool, command string) (vocab.Effect, record.Hash) {
+	effect, group := t.rule.Effect, t.ownGroup
+	switch traits := &t.Traits; {
+	case effect != vocab.EffectNone:
+	case traits.Shell, command != "" && !traits.NoShell && (traits.MayBeShell || shell.IsCommandLine(command)):
+		effect = vocab.EffectShell
+	case traits.Reads:
+		effect = vocab.EffectRead
+	case toolname.IsReadVerb(w.arguments.Operation()):
+		// An editor's "view" or an HTTP GET must not redo a write by the same tool.
+		return vocab.EffectRead, ^group
+	default:
+		effect = vocab.EffectWrite
+	}
+	switch {
+	case t.ruleGroup != 0:
+		group = t.ruleGroup
+	case effect == vocab.EffectShell:
+		group = shellGroup
+	case effect == vocab.EffectWrite && t.Traits.EditsFile:
+		group = fileGroup
+	}
+	return effect, group
+}
+
+func (w *Worker) readCommand(action *record.Action, t *tool, command target.Command) {
+	byRule := len(t.Paths) > 0
+	switch {
+	case byRule:
+		action.Target = w.arguments.Target(t.excerpts)
+	case command.Hidden:
+		action.Target = target.Hidden()
+	default:
+		action.Target = target.OfText(vocab.TargetSourceCommand, command.Line, t.excerpts)
+		command.NameTarget()
+	}
+	if command.Hidden {
+		return
+	}
+	line := w.shell.Read(command.Line)
+	action.Rehearsal = action.Rehearsal || line.Rehearsal
+	action.Explores = !w.classifier.shellAll && !slices.ContainsFunc(line.Checks, func(c record.Check) bool { return !c.Blameless })
+	if !byRule {
+		action.Checks = line.Checks
+	}
+}
+
+// declareTarget replaces the target with the one that the producer states.
+func declareTarget(action *record.Action, declared string, excerpt bool) {
+	action.Target = target.OfText(vocab.TargetSourceDeclared, declared, excerpt)
+	action.Checks = nil
+	for i := range action.Arguments {
+		action.Arguments[i].NamesTarget = false
+	}
+}
+
+// breakAction turns an action into that of a call whose arguments the model broke.
+func breakAction(action *record.Action, arguments string) {
+	action.Target, action.Identity = target.Missing(), label.Hash(strings.TrimSpace(arguments))
+	action.Arguments, action.Checks, action.Explores, action.Rehearsal = nil, nil, false, false
+}

@@ -1,0 +1,91 @@
+package result
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// maxDiagnosed is how much of an error's message is read.
+const maxDiagnosed = 512
+
+// Diagnosis is what the wording of an error adds to the fact that a call failed.
+type Diagnosis struct {
+	// Cause is zero when the wording says nothing specific.
+	Cause vocab.Cause
+	// ReplyLost is set when the request may have been carried out all the same.
+	ReplyLost bool
+}
+
+var (
+	invalidTypes   = []string{"invalidargument", "invalid_argument", "invalidtoolinput", "invalidtoolarguments", "zoderror"}
+	invalidPhrases = []string{
+		"-32602", "input validation", "invalid args for", "invalid arguments", "invalid input for tool", "invalid json input",
+		"invalid tool input", "parsing tool arguments", "did not match expected schema",
+	}
+	rateLimitWords = []string{
+		"rate limit", "rate-limit", "rate_limit", "ratelimit", "resource_exhausted", "resourceexhausted", "throttl", "too many requests",
+	}
+	timeoutTypes = []string{"timeout", "timedout", "timed_out", "deadline"}
+	// A bare "timeout" is as likely to be the name of an argument or a file.
+	timeoutWords = []string{
+		"timed out", "etimedout", "timeouterror", "timeoutexception", "timeoutexpired", "deadline exceeded", "deadline_exceeded",
+		"deadlineexceeded", "timeout after", "timeout exceeded", "timeout expired", "timeout of ", "timeout while", "timeout waiting",
+		"ms exceeded", "command timeout", "connection timeout", "gateway timeout", "gateway time-out", "i/o timeout", "read timeout",
+		"readtimeout", "request timeout", "socket timeout", "due to timeout", "upstream timeout",
+	}
+	lostReplyWords = []string{
+		"econnreset", "connection reset", "connectionreset", "connection closed", "connection lost", "connection aborted",
+		"socket hang up", "server disconnected", "remotedisconnected", "remote end closed", "other side closed",
+	}
+)
+
+// Diagnose reads the type and the message of an error. It is only for calls that are known to have failed.
+func Diagnose(errorType, message string) Diagnosis {
+	errorType = strings.ToLower(errorType[:min(len(errorType), maxDiagnosed)])
+	message, _, _ = strings.Cut(strings.TrimSpace(message), "\n")
+	message = strings.ToLower(message[:min(len(message), maxDiagnosed)])
+	switch {
+	case containsAny(errorType, timeoutTypes) || errorType == "408" || errorType == "504":
+		return Diagnosis{Cause: vocab.CauseTimeout, ReplyLost: true}
+	case containsAny(errorType, invalidTypes) || containsAny(message, invalidPhrases):
+		return Diagnosis{Cause: vocab.CauseInvalidArguments}
+	case containsAny(errorType, rateLimitWords) || containsAny(message, rateLimitWords) || errorType == "429" || hasStatus(message, "429"):
+		return Diagnosis{Cause: vocab.CauseRateLimit}
+	case containsAny(message, timeoutWords) || isTimeoutAlone(message) || hasStatus(message, "504"):
+		return Diagnosis{Cause: vocab.CauseTimeout, ReplyLost: true}
+	default:
+		return Diagnosis{ReplyLost: containsAny(errorType, lostReplyWords) || containsAny(message, lostReplyWords)}
+	}
+}
+
+func isTimeoutAlone(message string) bool {
+	message = strings.TrimLeft(strings.TrimPrefix(message, "error:"), " ")
+	return strings.TrimRight(message, ".!") == "timeout" || strings.HasPrefix(message, "timeout:")
+}
+
+// hasStatus reports whether an HTTP status is in the message as one, and not as an order's number.
+func hasStatus(message, status string) bool {
+	before, after, ok := strings.Cut(message, status)
+	if !ok || after != "" && isDigit(after[0]) {
+		return false
+	}
+	before = strings.TrimRight(before, ` :="'([`)
+	return before == "" || slices.ContainsFunc([]string{"http", "status", "code", "error"}, func(word string) bool {
+		return strings.HasSuffix(before, word)
+	})
+}
+
+// saysTimeout reports whether either end of what came with an exit code speaks of a timeout.
+func saysTimeout(text string) bool {
+	if len(text) > 2*maxDiagnosed {
+		return saysTimeout(text[:maxDiagnosed]) || saysTimeout(text[len(text)-maxDiagnosed:])
+	}
+	text = strings.ToLower(text)
+	return containsAny(text, timeoutWords) || strings.Trim(text, ` "(:,`) == "timeout"
+}
+
+func containsAny(text string, phrases []string) bool {
+	return text != "" && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}

@@ -1,0 +1,131 @@
+// Package result finds the failure that a tool reports in its result. It goes
+// by the result's structure, and never searches good output for alarming words.
+package result
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/classify/literal"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// maxEnvelopes is how many quotes and MCP results deep a failure is looked for.
+const maxEnvelopes = 8
+
+// Finding is what a result says about its call.
+type Finding struct {
+	// Cause is set when the call failed.
+	Cause    vocab.Cause
+	ExitCode int32
+	// Message describes the failure. It is valid until the next Read.
+	Message string
+	// Waiting is set for a pause, and ForEvent when it is not for a person.
+	Waiting, ForEvent bool
+	// Unfinished is set for a command that has no exit code yet.
+	Unfinished bool
+	// Nested is the number of tool calls that a workflow reports.
+	Nested uint32
+}
+
+// fail notes a failure. The most specific cause and the first message are kept.
+func (f *Finding) fail(cause vocab.Cause, message string) {
+	f.Cause = max(f.Cause, cause)
+	if f.Message == "" {
+		f.Message = message
+	}
+}
+
+// Reader reads results. Its zero value is ready, and it is not safe for concurrent use.
+type Reader struct {
+	arena  literal.Arena
+	effect vocab.Effect
+}
+
+// Read returns what the result of a tool with the given effect says.
+func (r *Reader) Read(text string, effect vocab.Effect) Finding {
+	r.arena.Reset()
+	r.effect = effect
+	var found Finding
+	r.read(&found, text, 0)
+	return found
+}
+
+// read looks for a failure in text, and returns the prose that the envelopes hold.
+func (r *Reader) read(found *Finding, text string, depth int) string {
+	text = strings.TrimSpace(text)
+	if text == "" || depth > maxEnvelopes {
+		return ""
+	}
+	switch {
+	case text[0] == '{' || isPythonResult(text):
+		if prose, ok := r.readObject(found, text, depth); ok {
+			return prose
+		}
+	case text[0] == '"' || text[0] == '\'':
+		if quoted := literal.Only(text); quoted.Kind == literal.KindString {
+			return r.read(found, r.arena.Text(quoted), depth+1)
+		}
+	case text[0] == '[':
+		if block, ok := r.firstBlock(text); ok {
+			return r.read(found, block, depth+1)
+		}
+	}
+	r.readProse(found, text)
+	return text
+}
+
+func isPythonResult(text string) bool {
+	for _, start := range [...]string{"meta=", "_meta=", "content=[", "CallToolResult(", "ToolResult(", "CompletedProcess("} {
+		if strings.HasPrefix(text, start) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstBlock returns the first text in a list of MCP content blocks.
+func (r *Reader) firstBlock(list string) (string, bool) {
+	items := literal.Open(list)
+	for item, ok := items.Item(); ok && item.Kind == literal.KindObject; item, ok = items.Item() {
+		var kind, text literal.Value
+		members := literal.Open(item.Raw)
+		for key, value, ok := members.Member(); ok; key, value, ok = members.Member() {
+			switch r.arena.Text(key) {
+			case "type":
+				kind = value
+			case "text":
+				text = value
+			}
+		}
+		switch r.arena.Text(kind) {
+		case "text":
+			return r.arena.Text(text), text.Kind == literal.KindString
+		case "image", "audio", "resource", "resource_link":
+		default:
+			return "", false
+		}
+	}
+	return "", false
+}
+
+// integer reads a whole number, quoted or not, and clamps it to 32 bits.
+func (r *Reader) integer(value literal.Value) (int32, bool) {
+	if value.Kind != literal.KindNumber && value.Kind != literal.KindString {
+		return 0, false
+	}
+	return parseInteger(r.arena.Text(value))
+}
+
+func parseInteger(text string) (int32, bool) {
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, false
+	}
+	if n > math.MaxInt32 && n <= math.MaxUint32 {
+		// Windows prints its exit codes unsigned.
+		return int32(uint32(n)), true
+	}
+	return int32(max(math.MinInt32, min(n, math.MaxInt32))), true
+}

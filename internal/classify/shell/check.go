@@ -1,0 +1,180 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/classify/label"
+	"github.com/runfailure/runfailure/internal/record"
+)
+
+// addCommand notes the checks that a simple command runs.
+func (r *Reader) addCommand(written command, at position) {
+	c := written.launched()
+	if script := c.inlineScript(); script != "" {
+		r.readLine(script, at)
+		return
+	}
+	if c.rehearses() {
+		r.rehearses = true
+		return
+	}
+	if !r.addKnown(c, at) && !r.addCustom(c, at) && len(c) < len(written) {
+		r.addCustom(written, at)
+	}
+}
+
+func (r *Reader) addKnown(c command, at position) bool {
+	var buffer [16]string
+	program, plain := c.program(), c.appendPlain(buffer[:0])
+	switch {
+	case checkPrograms[program]:
+		if len(plain) > 0 && (program == "vitest" && plain[0] == "run" || program == "unittest" && plain[0] == "discover") {
+			plain = plain[1:]
+		}
+		r.add(at, plain, program)
+	case compilers[program] && len(plain) > 0:
+		r.add(at, plain, program)
+	case program == "cmake" && slices.Contains(c, "--build"), program == "node" && slices.Contains(c, "--test"):
+		r.add(at, plain, program)
+	case targetPrograms[program]:
+		return r.addTargets(program, plain, at)
+	case scriptRunners[program]:
+		return r.addProjectScript(program, plain, at)
+	case subcommands[program] != nil:
+		return r.addSubcommand(program, plain, at)
+	case isScript(c[0]) && isScriptCheck(program):
+		// A script's words may be subcommands, so ./deploy.sh does not cover ./deploy.sh prod.
+		r.add(at, nil, append([]string{program}, plain...)...)
+	default:
+		return false
+	}
+	return true
+}
+
+func isScript(word string) bool {
+	if strings.HasSuffix(word, ".sh") || strings.HasSuffix(word, ".py") || strings.HasSuffix(word, ".ps1") {
+		return true
+	}
+	// Any other file named test_something is more often a scratch program than a project's script.
+	return strings.Contains(word, "/") && !strings.HasPrefix(word, "/") && checkWords[word[strings.LastIndexByte(word, '/')+1:]]
+}
+
+func (r *Reader) addTargets(program string, targets []string, at position) (added bool) {
+	if len(targets) == 0 {
+		targets = []string{"all"}
+	}
+	for _, target := range targets {
+		if !idleTargets[target] {
+			r.add(at, nil, program, target)
+			added = true
+		}
+	}
+	return added
+}
+
+func (r *Reader) addProjectScript(program string, plain []string, at position) bool {
+	if len(plain) > 1 && (plain[0] == "run" || plain[0] == "run-script") {
+		plain = plain[1:]
+	}
+	switch {
+	case len(plain) == 0:
+		return false
+	case plain[0] == "t":
+		r.add(at, plain[1:], program, "test")
+	case isScriptCheck(plain[0]) || plain[0] == "check":
+		r.add(at, plain[1:], program, plain[0])
+	case checkPrograms[plain[0]] || subcommands[plain[0]] != nil:
+		// yarn jest runs the program itself.
+		return r.addKnown(slices.Clone(plain), at)
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *Reader) addSubcommand(program string, plain []string, at position) bool {
+	switch known := subcommands[program]; {
+	case len(plain) > 0 && known[plain[0]]:
+		r.add(at, plain[1:], program, plain[0])
+	case len(plain) > 1 && known[plain[0]+"+"+plain[1]]:
+		r.add(at, plain[2:], program, plain[0], plain[1])
+	default:
+		return false
+	}
+	return true
+}
+
+// addCustom notes a check if one of the user's patterns matches. The words up to the end of the match are its name.
+func (r *Reader) addCustom(c command, at position) bool {
+	if len(r.Custom) == 0 {
+		return false
+	}
+	text := strings.Join(c, " ")
+	for _, pattern := range r.Custom {
+		match := pattern.FindStringIndex(text)
+		if match == nil || neverFail[c.program()] && match[0] > 0 {
+			continue
+		}
+		named, length := 1, len(c[0])
+		for ; named < len(c) && length+1 < match[1]; named++ {
+			length += 1 + len(c[named])
+		}
+		name, plain := c[:named].appendPlain([]string{c.program()}), c.appendPlain(nil)
+		r.add(at, plain[min(len(name)-1, len(plain)):], name...)
+		return true
+	}
+	return false
+}
+
+func (r *Reader) add(at position, operands []string, name ...string) {
+	check := record.Check{Masked: at.masked, Blameless: at.blameless}
+	for _, word := range name {
+		check.Name = chain(check.Name, label.Hash(word))
+	}
+	start := len(r.operands)
+	for _, operand := range operands {
+		if operand = cleanOperand(operand); operand != "" {
+			r.operands = append(r.operands, label.Hash(operand))
+		}
+	}
+	slices.Sort(r.operands[start:])
+	hashes := slices.Compact(r.operands[start:])
+	for len(hashes) > record.MaxOperands {
+		// Dropping an operand would let a pass without it cover a failure with it.
+		last := len(hashes) - 1
+		hashes[last-1], hashes = chain(hashes[last-1], hashes[last]), hashes[:last]
+	}
+	r.operands = r.operands[:start+len(hashes)]
+	if len(hashes) > 0 {
+		check.Operands = slices.Clip(hashes)
+	}
+	r.keep(check)
+}
+
+func (r *Reader) keep(check record.Check) {
+	line := r.checks[r.lineStart:]
+	for i := range line {
+		if kept := &line[i]; kept.Name == check.Name && slices.Equal(kept.Operands, check.Operands) {
+			kept.Masked, kept.Blameless = kept.Masked && check.Masked, kept.Blameless && check.Blameless
+			return
+		}
+	}
+	if len(line) < record.MaxChecks {
+		r.checks = append(r.checks, check)
+		return
+	}
+	// The last check stands for all the rest, so only a line with the same ones covers it.
+	last := &line[len(line)-1]
+	last.Name = chain(last.Name, check.Name)
+	for _, operand := range check.Operands {
+		last.Name = chain(last.Name, operand)
+	}
+	last.Masked, last.Blameless = last.Masked || check.Masked, last.Blameless && check.Blameless
+}
+
+// chain hashes a sequence. The journal stores its results.
+func chain(so, next record.Hash) record.Hash {
+	const oddMultiplier = 0x9e3779b97f4a7c15
+	return max(so*oddMultiplier+next, 1)
+}

@@ -1,0 +1,162 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// command is a simple command, without assignments and redirections.
+type command []string
+
+func (c command) program() string {
+	name := strings.TrimSuffix(c[0][strings.LastIndexAny(c[0], `/\`)+1:], ".exe")
+	if alias, ok := aliases[name]; ok {
+		return alias
+	}
+	return name
+}
+
+// launched returns the command that c comes down to once sudo, timeout, npx and the like are gone.
+func (c command) launched() command {
+	for len(c) > 0 {
+		program := c.program()
+		var next command
+		switch {
+		case isAssignment(c[0]):
+			next = c[1:]
+		case program == "command" && len(c) > 1 && strings.EqualFold(c[1], "-v"):
+			return c
+		case program == "timeout":
+			if next = c.afterFlags(program); len(next) > 0 && isNumeric(next[0]) {
+				next = next[1:]
+			}
+		case launchers[program]:
+			next = c.afterFlags(program)
+		case len(c) > 2 && launchesAfter(program, c[1]):
+			next = c[1:].afterFlags(program)
+		case isPython(program):
+			// Both python -m pytest and python manage.py name what matters next.
+			if next = c.afterFlags(program); slices.Contains(c[:len(c)-len(next)], "-c") || len(next) > 0 && !isPythonCheck(next) {
+				return c
+			}
+		case shells[program] && c.inlineScript() == "":
+			if next = c.afterFlags(program); slices.Contains(c[:len(c)-len(next)], "-n") {
+				return c
+			}
+		default:
+			return c
+		}
+		if len(next) == 0 {
+			return c
+		}
+		c = next
+	}
+	return c
+}
+
+func launchesAfter(program, word string) bool {
+	switch word {
+	case "run", "exec", "dlx", "x":
+		return launchingSubcommands[program+"+"+word]
+	default:
+		return false
+	}
+}
+
+func isPython(program string) bool {
+	return strings.TrimRight(program, "0123456789.") == "python" || program == "py"
+}
+
+// isPythonCheck leaves out scripts such as test_idea.py, which agents write by the dozen to try things out.
+func isPythonCheck(c command) bool {
+	program := c.program()
+	return !strings.HasSuffix(program, ".py") || subcommands[program] != nil || isScriptCheck(program) && !strings.Contains(program, "test")
+}
+
+// inlineScript returns the line that a command such as bash -c runs.
+func (c command) inlineScript() string {
+	if !shells[c.program()] {
+		return ""
+	}
+	for i := 1; i+1 < len(c); i++ {
+		if isFlag(c[i]) && c[i][1] != '-' && strings.Contains(c[i], "c") {
+			return c[i+1]
+		}
+	}
+	return ""
+}
+
+// afterFlags returns c from the first word after its own that is neither a flag nor a flag's value.
+func (c command) afterFlags(program string) command {
+	c = c[1:]
+	for len(c) > 0 && isFlag(c[0]) {
+		if len(c) > 1 && takesValue(program, c[0], c[1]) {
+			c = c[1:]
+		}
+		c = c[1:]
+	}
+	return c
+}
+
+// appendPlain appends the words after the program that are neither flags, their values nor assignments.
+func (c command) appendPlain(plain []string) []string {
+	program := c.program()
+	for c = c.afterFlags(program); len(c) > 0; c = c.afterFlags(program) {
+		if !isAssignment(c[0]) && !strings.HasPrefix(c[0], "+") {
+			plain = append(plain, c[0])
+		}
+	}
+	return plain
+}
+
+func (c command) rehearses() bool {
+	program := c.program()
+	for _, word := range c[1:] {
+		if !isFlag(word) {
+			continue
+		}
+		flag, value, _ := strings.Cut(word, "=")
+		if rehearsalFlags[flag] && value != "false" && value != "none" || ownRehearsalFlags[program][flag] || word == "-h" && len(c) <= 3 && c[len(c)-1] == word {
+			return true
+		}
+	}
+	return false
+}
+
+func takesValue(program, flag, next string) bool {
+	if isFlag(next) || flag == "--" || strings.Contains(flag, "=") {
+		return false
+	}
+	return valueFlags[flag] || ownValueFlags[program][flag] || program != "timeout" && isNumeric(next) || flag == "-j" && strings.HasPrefix(next, "$")
+}
+
+func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+
+// isNumeric reports whether word is a count or a duration.
+func isNumeric(word string) bool {
+	word = strings.TrimRight(word, "smh")
+	return word != "" && word[0] != '.' && strings.Trim(word, "0123456789.") == ""
+}
+
+func isAssignment(word string) bool {
+	at := strings.IndexByte(word, '=')
+	return at > 0 && !strings.ContainsAny(word[:at], "-/.: ")
+}
+
+func isScriptCheck(name string) bool {
+	for word := range letterRuns(name) {
+		if checkWords[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// cleanOperand returns "" for an operand that stands for everything.
+func cleanOperand(operand string) string {
+	if operand = path.Clean(strings.ReplaceAll(operand, `\`, "/")); operand == "." || operand == "..." {
+		return ""
+	}
+	return operand
+}

@@ -1,0 +1,139 @@
+package shell
+
+import "github.com/runfailure/runfailure/internal/classify/words"
+
+// checkPrograms test, build or deliver whatever their arguments.
+var checkPrograms = words.SetOf(`
+	ansible-playbook ava bats behave ctest eslint flake8 jest karma mocha msbuild mypy nosetests nox phpunit
+	py.test pylint pyright pytest rspec rubocop tox tsc unittest vitest webpack xcodebuild`)
+
+// compilers build the files that they are given.
+var compilers = words.SetOf(`c++ cc clang clang++ g++ gcc javac rustc`)
+
+// subcommands lists, for each program, the subcommands that are checks. A plus joins two words.
+var subcommands = map[string]words.Set{
+	"aws":            words.SetOf(`cloudformation+deploy`),
+	"bazel":          words.SetOf(`build test`),
+	"cabal":          words.SetOf(`build test`),
+	"cargo":          words.SetOf(`build check clippy nextest+run publish test`),
+	"cdk":            words.SetOf(`deploy`),
+	"cypress":        words.SetOf(`run`),
+	"dart":           words.SetOf(`test`),
+	"dbt":            words.SetOf(`build run test`),
+	"deno":           words.SetOf(`check publish test`),
+	"docker":         words.SetOf(`build buildx+build compose+build compose+push push`),
+	"docker-compose": words.SetOf(`build push`),
+	"dotnet":         words.SetOf(`build publish test`),
+	"dune":           words.SetOf(`build runtest test`),
+	"firebase":       words.SetOf(`deploy`),
+	"flutter":        words.SetOf(`build test`),
+	"fly":            words.SetOf(`deploy`),
+	"flyctl":         words.SetOf(`deploy`),
+	"gcloud":         words.SetOf(`app+deploy builds+submit functions+deploy run+deploy`),
+	"gem":            words.SetOf(`build push`),
+	"gh":             words.SetOf(`pr+create pr+merge release+create`),
+	"git":            words.SetOf(`push`),
+	"go":             words.SetOf(`build test vet`),
+	"golangci-lint":  words.SetOf(`run`),
+	"helm":           words.SetOf(`install upgrade`),
+	"kubectl":        words.SetOf(`apply rollout+restart rollout+status`),
+	"lake":           words.SetOf(`build test`),
+	"manage.py":      words.SetOf(`migrate test`),
+	"meson":          words.SetOf(`compile test`),
+	"mix":            words.SetOf(`compile test`),
+	"netlify":        words.SetOf(`deploy`),
+	"next":           words.SetOf(`build`),
+	"ng":             words.SetOf(`build test`),
+	"playwright":     words.SetOf(`test`),
+	"podman":         words.SetOf(`build push`),
+	"poetry":         words.SetOf(`build publish`),
+	"pulumi":         words.SetOf(`up`),
+	"rails":          words.SetOf(`test`),
+	"ruff":           words.SetOf(`check`),
+	"sam":            words.SetOf(`build deploy`),
+	"serverless":     words.SetOf(`deploy`),
+	"setup.py":       words.SetOf(`bdist_wheel build build_ext sdist test`),
+	"stack":          words.SetOf(`build test`),
+	"swift":          words.SetOf(`build test`),
+	"terraform":      words.SetOf(`apply`),
+	"tofu":           words.SetOf(`apply`),
+	"twine":          words.SetOf(`upload`),
+	"uv":             words.SetOf(`build publish`),
+	"vercel":         words.SetOf(`deploy`),
+	"vite":           words.SetOf(`build`),
+	"wrangler":       words.SetOf(`deploy publish`),
+	"zig":            words.SetOf(`build test`),
+}
+
+var (
+	// targetPrograms build each target that they are given, or a default one.
+	targetPrograms = words.SetOf(`ant gmake gradle gradlew make mvn mvnw ninja rake sbt`)
+	idleTargets    = words.SetOf(`
+		bootRun clean dependencies dependency:tree dev distclean help mrproper projects realclean run serve start tasks`)
+
+	// scriptRunners run a script of the project's by its name.
+	scriptRunners = words.SetOf(`bun composer just npm nx pnpm task turbo yarn`)
+	// checkWords make a check of a script that has one in its name.
+	checkWords = words.SetOf(`build compile deploy e2e lint publish release runtests test tests typecheck`)
+
+	// launchers run the command that follows their own flags.
+	launchers = words.SetOf(`builtin bunx command doas env exec nice nohup npx pnpx setsid stdbuf sudo time timeout uvx xvfb-run`)
+	// launchingSubcommands do the same, after one more word.
+	launchingSubcommands = words.SetOf(`
+		bun+x bundle+exec conda+run coverage+run hatch+run npm+exec pdm+run pipenv+run pnpm+dlx pnpm+exec poetry+run uv+run
+		yarn+dlx yarn+exec`)
+
+	shells = words.SetOf(`bash dash ksh sh zsh`)
+
+	// neverFail are commands that cannot be why a line failed.
+	neverFail = words.SetOf(`: echo printf pwd sleep true`)
+	// filters never fail when they read from a pipe.
+	filters = words.SetOf(`cat cut head less sort tail tee tr uniq wc`)
+
+	// everyday programs show that a text is a command line, though they are no checks.
+	everyday = words.SetOf(`
+		apt apt-get awk cat cd chmod cp curl echo export find grep head ls mkdir mv node pip pip3 pwd python python3 rg rm
+		sed tail tar touch wget which`)
+)
+
+var (
+	rehearsalFlags = words.SetOf(`
+		--co --collect-only --dry-run --dryrun --help --just-print --list --list-tests --listTests --no-run --version -help -list
+		-version`)
+
+	// valueFlags take the next word as their value, in every program that has them.
+	valueFlags = words.SetOf(`
+		--cache-from --color --config --context --cov-report --cwd --dir --directory --features --file --filter --format
+		--git-dir --jobs --junitxml --kubeconfig --log-level --manifest-path --maxfail --output --platform --prefix --project
+		--python --reporter --rootdir --tb --timeout --with --workspace -C -I -L -W -o -coverprofile -ldflags -tags -timeout`)
+	// ownValueFlags do so in one program.
+	ownValueFlags = map[string]words.Set{
+		"conda":   words.SetOf(`--name -n -p`),
+		"env":     words.SetOf(`-u`),
+		"gh":      words.SetOf(`--base --body --body-file --head --title -B -H -b -t`),
+		"git":     words.SetOf(`-c`),
+		"gradle":  words.SetOf(`-p -x`),
+		"kubectl": words.SetOf(`--namespace -n`),
+		"make":    words.SetOf(`-f`),
+		"mvn":     words.SetOf(`-P -f -s`),
+		"npm":     words.SetOf(`-w`),
+		"pnpm":    words.SetOf(`-F`),
+		"pytest":  words.SetOf(`-c -n -p -r`),
+		"sudo":    words.SetOf(`-g -u`),
+		"timeout": words.SetOf(`-k -s`),
+	}
+	// ownRehearsalFlags mean a dry run in one program, and something else in others.
+	ownRehearsalFlags = map[string]words.Set{
+		"ctest":  words.SetOf(`-N`),
+		"gcc":    words.SetOf(`-E -dumpmachine -dumpversion`),
+		"git":    words.SetOf(`-n`),
+		"make":   words.SetOf(`-n -p -q -v`),
+		"mvn":    words.SetOf(`-v`),
+		"ninja":  words.SetOf(`-n -t`),
+		"pytest": words.SetOf(`-V`),
+		"tsc":    words.SetOf(`-v`),
+	}
+	aliases = map[string]string{
+		"gmake": "make", "gradlew": "gradle", "mvnw": "mvn", "py.test": "pytest",
+	}
+)

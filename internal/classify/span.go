@@ -1,0 +1,108 @@
+package classify
+
+import (
+	"context"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/classify/label"
+	"github.com/runfailure/runfailure/internal/dialect"
+	"github.com/runfailure/runfailure/internal/expr"
+	"github.com/runfailure/runfailure/internal/payload"
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// Stated is what a producer says about a call in runfailure.call.* attributes.
+type Stated struct {
+	Outcome vocab.Outcome
+	Target  string
+	Replay  bool
+}
+
+// Classify fills in the Result, Tool, LLM and Answers of a record that has none.
+// Their slices are valid until the next call.
+func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
+	w.hashes, w.requests, w.answers = w.hashes[:0], w.requests[:0], w.answers[:0]
+	w.shell.Reset()
+	switch obs.Kind {
+	case record.KindTool, record.KindToolPart:
+		w.classifyTool(ctx, rec, obs, stated, span)
+	case record.KindLLM:
+		rec.Result = llmEnding(obs).declare(stated.Outcome, llmOutcomes).result(w.classifier.excerpts)
+		w.readReply(&rec.LLM, obs)
+	default:
+		rec.Result = endingOf(&obs.Ending).diagnose(false).declare(stated.Outcome, otherOutcomes).result(w.classifier.excerpts)
+	}
+	w.readAnswers(rec, obs.Answers)
+}
+
+func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
+	action := &rec.Tool.Action
+	t := w.readAction(action, &obs.Call)
+	end := endingOf(&obs.Ending)
+	if obs.Result.Recorded {
+		found := w.results.Read(obs.Result.Text, action.Effect)
+		end = end.withResult(found)
+		rec.Tool.Unfinished, rec.Tool.Nested = found.Unfinished, found.Nested
+	}
+	end = end.diagnose(action.Effect == vocab.EffectWrite)
+	if end.Cause == vocab.CauseInvalidArguments && isBroken(obs.Call.Arguments) && !w.arguments.Whole() {
+		breakAction(action, obs.Call.Arguments.Text)
+	}
+	end = end.declare(stated.Outcome, toolOutcomes)
+	switch {
+	case t.rule.okWhen.Any(ctx, span):
+		end = end.override(vocab.OutcomeOK, vocab.BasisOKWhen)
+	case end.Outcome == vocab.OutcomeOK && t.rule.failedWhen.Any(ctx, span):
+		end = end.override(vocab.OutcomeError, vocab.BasisFailedWhen)
+		end.Cause = vocab.CauseResult
+	}
+	if strings.TrimSpace(stated.Target) != "" {
+		declareTarget(action, stated.Target, t.excerpts)
+	}
+	rec.Result = end.result(t.excerpts)
+	rec.Tool.Replay = stated.Replay
+	rec.Tool.Tolerated = end.Outcome.Failed() && t.rule.tolerateWhen.Any(ctx, span)
+}
+
+func (w *Worker) readReply(llm *record.LLM, obs *dialect.Observation) {
+	llm.Model, llm.Usage, llm.WantsTools = label.Name(obs.Model), obs.Usage, obs.Finish == dialect.FinishTools
+	for i := range min(len(obs.Requests), record.MaxRequests) {
+		call := &obs.Requests[i]
+		w.requests = append(w.requests, record.Request{})
+		request := &w.requests[i]
+		w.readAction(&request.Action, call)
+		request.Broken = isBroken(call.Arguments) && !w.arguments.Redacted()
+		// A Python dict is as likely to be the telemetry's doing, and does name a target.
+		if request.Broken && (!w.arguments.Whole() || !strings.HasPrefix(call.Arguments.Text, "{'")) {
+			breakAction(&request.Action, call.Arguments.Text)
+		}
+	}
+	if len(w.requests) > 0 {
+		llm.Requests = w.requests
+	}
+}
+
+// isBroken reports whether arguments were recorded in full and are not a JSON object.
+func isBroken(arguments dialect.Payload) bool {
+	text := strings.TrimSpace(arguments.Text)
+	return arguments.Recorded && !arguments.Cut && !arguments.Bare && text != "" && (text[0] != '{' || !payload.Valid(text))
+}
+
+func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
+	// A conversation's history holds old answers too, and the latest matter most.
+	for _, answer := range answers[max(0, len(answers)-record.MaxAnswers):] {
+		t := w.tool(answer.Tool)
+		kept := record.Answer{
+			CallID: label.Hash(answer.CallID), Called: t.shown,
+			Outcome: answer.Outcome, Cause: answer.Cause, InInput: answer.InInput,
+		}
+		if t.excerpts && answer.Outcome.Failed() {
+			kept.Message = label.Excerpt(answer.Message)
+		}
+		w.answers = append(w.answers, kept)
+	}
+	if len(w.answers) > 0 {
+		rec.Answers = w.answers
+	}
+}

@@ -1,0 +1,177 @@
+package target
+
+import (
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/classify/label"
+	"github.com/runfailure/runfailure/internal/classify/literal"
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+// Hidden is the target of a call whose arguments cannot be seen.
+func Hidden() record.Target { return record.Target{Source: vocab.TargetSourceHidden} }
+
+// Missing is the target of a call that never had one.
+func Missing() record.Target {
+	return record.Target{Source: vocab.TargetSourceMissing, Digest: noArguments.Bytes()}
+}
+
+// OfText is the target that a text spells out, such as a command line.
+func OfText(source vocab.TargetSource, text string, excerpt bool) record.Target {
+	text = strings.TrimSpace(text)
+	target := record.Target{Source: source, Digest: hashText(text, false).Bytes()}
+	if excerpt {
+		target.Excerpt = label.Excerpt(text)
+	}
+	return target
+}
+
+// step is one way to a target. It applies when an argument has one of its
+// roles, and then takes the arguments that go with those too.
+type step struct {
+	source      vocab.TargetSource
+	roles, with roleSet
+}
+
+var steps = [...]step{
+	{vocab.TargetSourceIdentifier, setOf(roleOwnID), 0},
+	{vocab.TargetSourceIdentifier, setOf(roleOwnIDs), 0},
+	{vocab.TargetSourceIdentifier, setOf(rolePath), setOf(roleURL, roleID, roleOwnNumber, roleScope, roleEnd)},
+	{vocab.TargetSourceIdentifier, setOf(roleURL, roleID, roleOwnNumber), setOf(roleScope)},
+	{vocab.TargetSourceTitle, setOf(roleTitle), setOf(roleScope)},
+	{vocab.TargetSourceTitle, setOf(roleSubject), setOf(roleScope)},
+}
+
+var payloadAndNoise = setOf(rolePayload, roleRequestID, roleNoise, roleDryRun)
+
+// Target returns what the call acts on.
+func (a *Arguments) Target(excerpt bool) record.Target {
+	switch {
+	case a.state == stateHidden:
+		return Hidden()
+	case len(a.tool.Paths) > 0:
+		return a.byRule(excerpt)
+	case a.state == statePartial && (a.wrapped || !a.present.has(roleOwnID)):
+		// What was lost may have named the target too. Only a tool's own id leaves no room for that.
+		return Hidden()
+	}
+	if a.tool.Traits.EditsFile && !a.present.has(rolePath) {
+		if target, ok := a.byPatch(excerpt); ok {
+			return target
+		}
+	}
+	if !a.wrapped {
+		for _, s := range steps {
+			if a.present&s.roles != 0 {
+				return a.pick(s.source, excerpt, func(arg *argument) bool { return (s.roles | s.with).has(arg.role) && arg.hasValue() })
+			}
+		}
+	}
+	if a.shortened {
+		return Hidden()
+	}
+	if a.present&^payloadAndNoise != 0 {
+		return a.pick(vocab.TargetSourceArguments, excerpt, func(arg *argument) bool { return !payloadAndNoise.has(arg.role) })
+	}
+	// With nothing else to go by, a structured body or a request's id still tells two calls apart.
+	return a.pick(vocab.TargetSourceArguments, excerpt, func(arg *argument) bool {
+		return arg.role == roleRequestID || arg.role == rolePayload && !arg.isScalar()
+	})
+}
+
+func (a *Arguments) pick(source vocab.TargetSource, excerpt bool, wanted func(*argument) bool) record.Target {
+	found := selection{excerpt: excerpt}
+	byName := source != vocab.TargetSourceArguments
+	anonymous := byName
+	for i := range a.list {
+		arg := &a.list[i]
+		if !wanted(arg) {
+			continue
+		}
+		arg.namesTarget = byName
+		if arg.role == rolePath && !arg.isScalar() && a.addFiles(&found, arg) {
+			continue
+		}
+		found.add(arg.hash, arg.digest, arg.obscured, arg.shownValue())
+		// A tool's only argument may be recorded without its name.
+		anonymous = anonymous || arg.role == rolePath || !a.wrapped && (arg.value.Kind == literal.KindString || arg.folded == "input")
+	}
+	return found.target(source, anonymous)
+}
+
+// addFiles adds the paths in a list such as [{"path": …, "content": …}], and reports whether it had any.
+func (a *Arguments) addFiles(found *selection, files *argument) bool {
+	before := found.count
+	list := literal.Open(files.value.Raw)
+	for file, ok := list.Item(); ok && file.Kind == literal.KindObject; file, ok = list.Item() {
+		members := literal.Open(file.Raw)
+		for key, value, ok := members.Member(); ok; key, value, ok = members.Member() {
+			if field := a.tool.name(a.arena.Text(key)); field.role == rolePath {
+				a.addValue(found, field.hash, value, true)
+			}
+		}
+	}
+	return found.count > before
+}
+
+func (a *Arguments) addValue(found *selection, name uint64, value literal.Value, isPath bool) {
+	obscured := false
+	digest := a.hashValue(value, isPath, 0, &obscured)
+	found.add(name, digest, obscured, a.arena.Text(value))
+}
+
+// byPatch finds the files that a patch is about, in the patch itself.
+func (a *Arguments) byPatch(excerpt bool) (record.Target, bool) {
+	patch := a.find("patch", "input", "diff", "patchtext")
+	if patch == nil {
+		return record.Target{}, false
+	}
+	found := selection{excerpt: excerpt}
+	for line := range strings.Lines(patch.text) {
+		for _, header := range [...]string{"*** Update File: ", "*** Add File: ", "*** Delete File: ", "+++ b/"} {
+			if file, ok := strings.CutPrefix(line, header); ok {
+				file = strings.TrimSpace(file)
+				found.add(0, hashText(file, true), patch.obscured || a.shortened, file)
+			}
+		}
+	}
+	patch.namesTarget = found.count > 0
+	return found.target(vocab.TargetSourceIdentifier, true), found.count > 0
+}
+
+func (a *argument) shownValue() string {
+	if a.isScalar() {
+		return a.text
+	}
+	return a.value.Raw
+}
+
+// selection collects the values that make up a target.
+type selection struct {
+	combined
+	obscured, excerpt bool
+	shown             string
+}
+
+func (s *selection) add(name uint64, digest sum, obscured bool, text string) {
+	s.combined.add(name, digest)
+	s.obscured = s.obscured || obscured
+	if s.excerpt {
+		if s.count > 1 {
+			s.shown += ", "
+		}
+		s.shown = label.Excerpt(s.shown + label.Excerpt(text))
+	}
+}
+
+func (s *selection) target(source vocab.TargetSource, anonymous bool) record.Target {
+	switch {
+	case s.obscured:
+		return Hidden()
+	case s.count == 0:
+		return Missing()
+	default:
+		return record.Target{Source: source, Digest: s.sum(anonymous).Bytes(), Excerpt: s.shown}
+	}
+}

@@ -1,0 +1,36 @@
+package intake
+
+import (
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/wire"
+)
+
+// enrich writes on a call span how it ended. It is the only place where a producer's span changes.
+func enrich(span ptrace.Span, rec *record.Record, markErrors bool) {
+	kind := vocab.CallKindTool
+	switch rec.Kind {
+	case record.KindTool, record.KindToolPart:
+	case record.KindLLM:
+		kind = vocab.CallKindLLM
+	default:
+		return
+	}
+	attrs := span.Attributes()
+	attrs.PutStr(wire.AttrCallKind, kind.String())
+	attrs.PutStr(wire.AttrCallOutcome, rec.Result.Outcome.String())
+	if rec.Result.Cause != vocab.CauseNone {
+		attrs.PutStr(wire.AttrCallCause, rec.Result.Cause.String())
+	} else {
+		// A collector upstream, with other rules, may have set one.
+		attrs.Remove(wire.AttrCallCause)
+	}
+	if kind == vocab.CallKindTool {
+		attrs.PutStr(wire.AttrCallEffect, rec.Tool.Action.Effect.String())
+	}
+	if markErrors && rec.Result.Outcome.Failed() {
+		span.Status().SetCode(ptrace.StatusCodeError)
+	}
+}
