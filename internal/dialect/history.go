@@ -25,6 +25,8 @@ func (s *span) readHistory(messages string, inInput bool) {
 // responseNode is the members of one object in a message, as raw JSON.
 type responseNode struct {
 	kind, role, name, id string
+	// ownID is the call's in a response, and the message's elsewhere.
+	ownID string
 	// output is what the tool returned, and wrapped leads to a response further in.
 	output, content, wrapped string
 	failed, hasExtras        bool
@@ -52,6 +54,7 @@ func (s *span) walkResponses(value string, inInput bool, depth int) bool {
 	case node.kind == "tool_approval_response" || node.kind == "tool-approval-response":
 		return true
 	case isResponseKind(node.kind) || node.role == "" && node.kind == "" && (node.id != "" || node.output != ""):
+		fill(&node.id, node.ownID)
 	case s.walkResponses(node.content, inInput, depth+1):
 		return true
 	case node.role == "tool":
@@ -79,9 +82,7 @@ func readResponseNode(object string) (node responseNode, ok bool) {
 		case "name", "toolName":
 			node.name = m.Value
 		case "id":
-			if node.kind != "" {
-				fill(&node.id, m.Value)
-			}
+			node.ownID = m.Value
 		case "tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id":
 			node.id = m.Value
 		case "response", "result", "output":

@@ -95,11 +95,13 @@ func (s *span) readReplyNode(object string, node *replyNode) {
 			if payload.IsObject(m.Value) || payload.IsArray(m.Value) {
 				node.body = m.Value
 			}
-		case "response_metadata", "incomplete_details":
+		case "response_metadata":
 			node.metadata = m.Value
+		case "incomplete_details":
+			s.finish(payload.Field(m.Value, "reason"))
 		case "additional_kwargs":
 			node.extras = m.Value
-		case "finish_reason", "finishReason", "stop_reason", "stopReason", "reason":
+		case "finish_reason", "finishReason", "stop_reason", "stopReason":
 			s.finish(m.Value)
 		}
 	}
