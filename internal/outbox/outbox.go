@@ -149,3 +149,10 @@ func (p *Parcel) send(ctx context.Context, next consumer.ConsumeTracesFunc) erro
 	}
 	return next(ctx, traces)
 }
+
+// Discard empties the queue, and returns how many verdicts it held.
+func (o *Outbox) Discard() int {
+	o.parcels = nil
+	o.bytes.Store(0)
+	return int(o.verdicts.Swap(0))
+}

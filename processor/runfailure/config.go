@@ -1,0 +1,178 @@
+package runfailure
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"go.opentelemetry.io/collector/component"
+	"go.uber.org/zap"
+
+	"github.com/runfailure/runfailure/internal/intake"
+	"github.com/runfailure/runfailure/internal/tenant"
+)
+
+// Config configures the processor. The defaults suit most users.
+type Config struct {
+	// Grace is the quiet that closes a run once its parentless span has arrived.
+	Grace time.Duration `mapstructure:"grace"`
+	// OrphanGrace is the quiet that closes a run whose top span has a remote or
+	// missing parent, or that has a pause open.
+	OrphanGrace time.Duration `mapstructure:"orphan_grace"`
+	// IdleTimeout is the quiet that closes any run.
+	IdleTimeout time.Duration `mapstructure:"idle_timeout"`
+	// LateWindow is how long an ended run is remembered after its verdict.
+	LateWindow time.Duration `mapstructure:"late_window"`
+	// WaitWindow is how long a waiting run is remembered.
+	WaitWindow time.Duration `mapstructure:"wait_window"`
+	// MaxRunDuration is how long a run may stay open, and how long one that
+	// never ended is remembered.
+	MaxRunDuration time.Duration `mapstructure:"max_run_duration"`
+	// MaxCallsPerRun is the number of calls past which a run's evidence is lost.
+	MaxCallsPerRun int `mapstructure:"max_calls_per_run"`
+	// MemoryLimitMiB bounds everything that the processor keeps.
+	MemoryLimitMiB int `mapstructure:"memory_limit_mib"`
+
+	// Storage names the extension that holds the journal. Nil keeps state in memory only.
+	Storage *component.ID `mapstructure:"storage"`
+	// MetadataKeys are the client metadata that tell tenants apart.
+	MetadataKeys []string `mapstructure:"metadata_keys"`
+	// MetadataCardinalityLimit is the most tenants that are judged at one time.
+	MetadataCardinalityLimit int `mapstructure:"metadata_cardinality_limit"`
+
+	// RunID is OTTL values. The first that is not empty is a span's run id.
+	RunID []string `mapstructure:"run_id"`
+	// Ignore is OTTL conditions for spans that are passed on but are not evidence.
+	Ignore []string `mapstructure:"ignore"`
+	// Tools holds rules for tools. The first whose name matches applies.
+	Tools []ToolRule `mapstructure:"tools"`
+	// Shell says which failed commands have to be redone.
+	Shell ShellMode `mapstructure:"shell"`
+	// CheckCommands is regular expressions for further commands that test, build or deliver.
+	CheckCommands []string `mapstructure:"check_commands"`
+	// HiddenTargets says what a later success proves when arguments were not recorded.
+	HiddenTargets HiddenTargets `mapstructure:"hidden_targets"`
+
+	// MarkErrors sets status Error on failed calls that lack it.
+	MarkErrors bool `mapstructure:"mark_errors"`
+	// CopyAttributes are copied from the top span to the verdict span.
+	CopyAttributes []string `mapstructure:"copy_attributes"`
+	// MaxEvidence is the most failures that a verdict lists.
+	MaxEvidence int `mapstructure:"max_evidence"`
+	// MaxTrajectory is the most calls that a verdict lists. Zero lists none.
+	MaxTrajectory int `mapstructure:"max_trajectory"`
+	// Excerpts lets targets and the first lines of error messages into verdicts.
+	Excerpts bool `mapstructure:"excerpts"`
+	// OmitAgentNames keeps the names of agents out of verdicts.
+	OmitAgentNames bool `mapstructure:"omit_agent_names"`
+
+	// prevent unkeyed literal initialization
+	_ struct{}
+}
+
+// ToolRule overrides what the processor guesses about some tools.
+type ToolRule struct {
+	// Name is a glob. For a generic wrapper it matches the tool inside.
+	Name string `mapstructure:"name"`
+	// Effect is guessed from the tool's name when empty.
+	Effect Effect `mapstructure:"effect"`
+	// Target is dotted paths into the arguments; "*" is every argument.
+	Target []string `mapstructure:"target"`
+	// Group names tools whose calls can redo each other.
+	Group string `mapstructure:"group"`
+	// Once fails a run in which the tool succeeds twice on one target.
+	Once bool `mapstructure:"once"`
+	// FailedWhen is OTTL conditions that make a call a failure.
+	FailedWhen []string `mapstructure:"failed_when"`
+	// OKWhen is OTTL conditions that make a call a success, whatever else it shows.
+	OKWhen []string `mapstructure:"ok_when"`
+	// TolerateWhen is OTTL conditions under which a failure need not be redone.
+	TolerateWhen []string `mapstructure:"tolerate_when"`
+	// TolerateAfter is globs of tools whose later success does the same.
+	TolerateAfter []string `mapstructure:"tolerate_after"`
+	// Excerpts overrides Config.Excerpts unless it is nil.
+	Excerpts *bool `mapstructure:"excerpts"`
+
+	// prevent unkeyed literal initialization
+	_ struct{}
+}
+
+// Effect is what a tool does to the world.
+type Effect string
+
+// The values of Effect.
+const (
+	EffectRead  Effect = "read"
+	EffectWrite Effect = "write"
+	EffectShell Effect = "shell"
+)
+
+// ShellMode says which failed commands have to be redone.
+type ShellMode string
+
+// The values of ShellMode.
+const (
+	// ShellModeChecks is only those that test, build or deliver.
+	ShellModeChecks ShellMode = "checks"
+	ShellModeAll    ShellMode = "all"
+)
+
+// HiddenTargets says what a later success of the same tool proves when a target is hidden.
+type HiddenTargets string
+
+// The values of HiddenTargets.
+const (
+	// HiddenTargetsUnverified takes it to prove nothing.
+	HiddenTargetsUnverified HiddenTargets = "unverified"
+	// HiddenTargetsSameTool takes it as a redo.
+	HiddenTargetsSameTool HiddenTargets = "same_tool"
+)
+
+// These keep sums of timers, and the limit in bytes, from overflowing.
+const (
+	maxDuration       = 10 * 365 * 24 * time.Hour
+	maxMemoryLimitMiB = 1 << 20
+	maxCount          = 1 << 30
+)
+
+// Validate reports every setting that is wrong, by its key.
+func (c *Config) Validate() error {
+	_, judgeErr := c.judgeSettings()
+	settings, effectErr := c.intakeSettings()
+	_, intakeErr := intake.New(settings, component.TelemetrySettings{Logger: zap.NewNop()})
+	return errors.Join(
+		within("grace", c.Grace, 0, maxDuration),
+		within("orphan_grace", c.OrphanGrace, 0, maxDuration),
+		within("idle_timeout", c.IdleTimeout, time.Millisecond, maxDuration),
+		within("late_window", c.LateWindow, 0, maxDuration),
+		within("wait_window", c.WaitWindow, 0, maxDuration),
+		within("max_run_duration", c.MaxRunDuration, time.Millisecond, maxDuration),
+		within("max_calls_per_run", c.MaxCallsPerRun, 1, maxCount),
+		within("memory_limit_mib", c.MemoryLimitMiB, 1, maxMemoryLimitMiB),
+		within("metadata_cardinality_limit", c.MetadataCardinalityLimit, 1, maxCount),
+		within("max_evidence", c.MaxEvidence, 0, maxCount),
+		within("max_trajectory", c.MaxTrajectory, 0, maxCount),
+		either("shell", c.Shell, ShellModeChecks, ShellModeAll),
+		either("hidden_targets", c.HiddenTargets, HiddenTargetsUnverified, HiddenTargetsSameTool),
+		tenant.ValidateKeys(c.MetadataKeys),
+		effectErr, judgeErr, intakeErr,
+	)
+}
+
+func within[T int | time.Duration](key string, value, least, most T) error {
+	switch {
+	case value < least:
+		return fmt.Errorf("%s must be at least %v, not %v", key, least, value)
+	case value > most:
+		return fmt.Errorf("%s must be at most %v, not %v", key, most, value)
+	default:
+		return nil
+	}
+}
+
+func either[T ~string](key string, value, one, other T) error {
+	if value != one && value != other {
+		return fmt.Errorf("%s must be %s or %s, not %q", key, one, other, value)
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package runfailure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+	"go.opentelemetry.io/collector/component"
+	"go.opentelemetry.io/collector/consumer"
+	"go.opentelemetry.io/collector/extension/xextension/storage"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+	"go.opentelemetry.io/collector/processor"
+
+	"github.com/runfailure/runfailure/internal/engine"
+	"github.com/runfailure/runfailure/internal/intake"
+	"github.com/runfailure/runfailure/internal/offline"
+)
+
+// The collector sets no deadline on a shutdown.
+const shutdownTimeout = 20 * time.Second
+
+// runProcessor fits the engine to the collector's lifecycle.
+type runProcessor struct {
+	id      component.ID
+	storage *component.ID
+	clock   clockwork.Clock
+	engine  *engine.Engine
+	monitor *monitor
+
+	// stop is nil until Start has succeeded.
+	stop     func(context.Context) error
+	stopOnce sync.Once
+}
+
+func newProcessor(set processor.Settings, config *Config, next consumer.Traces, clock clockwork.Clock) (*runProcessor, error) {
+	trackerSettings, trackerErr := config.trackerSettings()
+	intakeSettings, intakeErr := config.intakeSettings()
+	reader, readerErr := intake.New(intakeSettings, set.TelemetrySettings)
+	monitor, monitorErr := newMonitor(set)
+	if err := errors.Join(trackerErr, intakeErr, readerErr, monitorErr); err != nil {
+		return nil, err
+	}
+	return &runProcessor{
+		id: set.ID, storage: config.Storage, clock: clock, monitor: monitor,
+		engine: engine.New(engine.Settings{
+			Tracker: trackerSettings, MetadataKeys: config.MetadataKeys,
+			Reader: reader, Clock: clock, Monitor: monitor, Next: next,
+		}),
+	}, nil
+}
+
+func (*runProcessor) Capabilities() consumer.Capabilities {
+	return consumer.Capabilities{MutatesData: true}
+}
+
+func (p *runProcessor) ConsumeTraces(ctx context.Context, traces ptrace.Traces) error {
+	return p.engine.ConsumeTraces(ctx, traces)
+}
+
+func (p *runProcessor) Start(ctx context.Context, host component.Host) error {
+	if err := p.monitor.start(host, p.engine); err != nil {
+		return err
+	}
+	if _, isOffline := host.(offline.Host); isOffline {
+		p.engine.StartOffline()
+		p.stop = p.engine.Stop
+		return nil
+	}
+	if p.storage == nil {
+		p.engine.StartEmpty()
+	} else if err := p.restore(ctx, host); err != nil {
+		return fmt.Errorf("storage %q: %w", p.storage, err)
+	}
+	p.stop = p.startUpkeep()
+	return nil
+}
+
+func (p *runProcessor) restore(ctx context.Context, host component.Host) error {
+	extension, found := host.GetExtensions()[*p.storage]
+	if !found {
+		return errors.New("no such extension is listed in service::extensions")
+	}
+	store, isStorage := extension.(storage.Extension)
+	if !isStorage {
+		return errors.New("the extension is not a storage extension")
+	}
+	client, err := store.GetClient(ctx, component.KindProcessor, p.id, "")
+	if err != nil {
+		return fmt.Errorf("%w (with storage, each pipeline and each collector needs a run_failure of its own)", err)
+	}
+	if err := p.engine.StartFrom(ctx, client); err != nil {
+		return errors.Join(err, client.Close(ctx))
+	}
+	return nil
+}
+
+// startUpkeep runs the engine's timers, and returns what stops them and the engine.
+func (p *runProcessor) startUpkeep() func(context.Context) error {
+	work, abort := context.WithCancel(context.Background())
+	quit, done := make(chan struct{}), make(chan struct{})
+	ticker := p.clock.NewTicker(p.engine.Interval())
+	go func() {
+		defer close(done)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.Chan():
+				p.engine.Upkeep(work)
+			case <-quit:
+				return
+			}
+		}
+	}()
+	return func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, shutdownTimeout)
+		defer cancel()
+		// A delivery under way may finish: cutting it short would send it twice.
+		defer abort()
+		defer context.AfterFunc(ctx, abort)()
+		close(quit)
+		<-done
+		return p.engine.Stop(ctx)
+	}
+}
+
+func (p *runProcessor) Shutdown(ctx context.Context) (err error) {
+	p.stopOnce.Do(func() {
+		defer p.monitor.telemetry.Shutdown()
+		if p.stop != nil {
+			err = p.stop(ctx)
+		}
+	})
+	return err
+}

@@ -1,0 +1,71 @@
+package runfailure
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gobwas/glob"
+
+	"github.com/runfailure/runfailure/internal/classify"
+	"github.com/runfailure/runfailure/internal/intake"
+	"github.com/runfailure/runfailure/internal/judge"
+	"github.com/runfailure/runfailure/internal/tracker"
+)
+
+func (c *Config) intakeSettings() (intake.Settings, error) {
+	var errs []error
+	rules := make([]classify.Rule, len(c.Tools))
+	for i, tool := range c.Tools {
+		rules[i] = classify.Rule{
+			Name: tool.Name, Target: tool.Target, Group: tool.Group, Once: tool.Once, Excerpts: tool.Excerpts,
+			FailedWhen: tool.FailedWhen, OKWhen: tool.OKWhen, TolerateWhen: tool.TolerateWhen,
+		}
+		if err := rules[i].Effect.UnmarshalText([]byte(tool.Effect)); err != nil {
+			errs = append(errs, fmt.Errorf("tools[%d].effect: %w", i, err))
+		}
+	}
+	return intake.Settings{
+		RunID: c.RunID, Ignore: c.Ignore, CopyAttributes: c.CopyAttributes,
+		MarkErrors: c.MarkErrors, OmitAgentNames: c.OmitAgentNames,
+		Classify: classify.Settings{ShellAll: c.Shell == ShellModeAll, CheckCommands: c.CheckCommands, Excerpts: c.Excerpts, Tools: rules},
+	}, errors.Join(errs...)
+}
+
+func (c *Config) judgeSettings() (judge.Settings, error) {
+	settings := judge.Settings{
+		MaxEvidence: c.MaxEvidence, MaxTrajectory: c.MaxTrajectory,
+		TrustHiddenTargets: c.HiddenTargets == HiddenTargetsSameTool,
+		TolerateAfter:      map[string]func(string) bool{},
+	}
+	var errs []error
+	for i, tool := range c.Tools {
+		if slices.ContainsFunc(c.Tools[:i], func(earlier ToolRule) bool { return earlier.Name == tool.Name }) {
+			errs = append(errs, fmt.Errorf("tools[%d].name: %q never applies, as an earlier rule has the same name", i, tool.Name))
+		}
+		var globs []glob.Glob
+		for j, pattern := range tool.TolerateAfter {
+			compiled, err := glob.Compile(pattern)
+			if err != nil {
+				errs = append(errs, fmt.Errorf("tools[%d].tolerate_after[%d]: %w", i, j, err))
+			}
+			globs = append(globs, compiled)
+		}
+		if len(globs) > 0 {
+			settings.TolerateAfter[tool.Name] = func(name string) bool {
+				return slices.ContainsFunc(globs, func(g glob.Glob) bool { return g.Match(name) })
+			}
+		}
+	}
+	return settings, errors.Join(errs...)
+}
+
+func (c *Config) trackerSettings() (tracker.Settings, error) {
+	rules, err := c.judgeSettings()
+	return tracker.Settings{
+		Grace: c.Grace, OrphanGrace: c.OrphanGrace, IdleTimeout: c.IdleTimeout,
+		LateWindow: c.LateWindow, WaitWindow: c.WaitWindow, MaxRunDuration: c.MaxRunDuration,
+		MaxCallsPerRun: c.MaxCallsPerRun, MaxTenants: c.MetadataCardinalityLimit,
+		MaxMemory: int64(c.MemoryLimitMiB) << 20, Judge: rules,
+	}, err
+}
