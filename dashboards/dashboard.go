@@ -14,8 +14,9 @@ const (
 
 type panels = []cog.Builder[dashboard.Panel]
 
+//nolint:staticcheck // the v1 schema is deprecated, but older Grafanas cannot read v2
 func build() (dashboard.Dashboard, error) {
-	board := dashboard.NewDashboardBuilder("Agent runs") //nolint:staticcheck // older Grafanas cannot read the v2 schema
+	board := dashboard.NewDashboardBuilder("Agent runs")
 	board.Uid("runfailure").Tags([]string{"runfailure"}).
 		Description("What failed in each agent run, and whether it was redone.").
 		Time("now-6h", "now").Refresh("1m").Tooltip(dashboard.DashboardCursorSyncCrosshair).
@@ -76,7 +77,7 @@ func failureRates() panels {
 		number("Silent share", "Finished runs that failed though their top span shows no error.", unitShare, 0.05,
 			instant("silent", silentRuns.shareOf(finishedRuns, wholeRange))),
 		number("Failed runs", "Runs with the verdict failed.", unitCount, 1,
-			instant("failed", failedRuns.countOrZero(wholeRange))),
+			instant("failed", failedRuns.total())),
 		lines("Failed and silent rates", "Shares of the finished runs.", unitShare,
 			query("failed", failedRuns.shareOf(finishedRuns, sliding)),
 			query("silent", silentRuns.shareOf(finishedRuns, sliding))),
@@ -86,11 +87,11 @@ func failureRates() panels {
 func riskyWrites() panels {
 	return panels{
 		number("Duplicate writes", "A tool with once: true succeeded again on the same target.", unitCount, 1,
-			instant("duplicates", duplicates.where(`certain="true"`).countOrZero(wholeRange))),
+			instant("duplicates", duplicates.where(`certain="true"`).total())),
 		number("Possible duplicates", "A write timed out or lost its reply, and was then repeated.", unitCount, 1,
-			instant("possible duplicates", duplicates.where(`certain="false"`).countOrZero(wholeRange))),
+			instant("possible duplicates", duplicates.where(`certain="false"`).total())),
 		number("Uncertain writes", "Writes that may or may not have happened.", unitCount, 1,
-			instant("uncertain", toolCalls.where(`outcome="uncertain"`).countOrZero(wholeRange))),
+			instant("uncertain", toolCalls.where(`outcome="uncertain"`).total())),
 		ranking("Duplicates by tool", "Certain and possible ones together.",
 			"{{"+labelTool+"}}", top(duplicates.count(wholeRange, labelTool))),
 	}

@@ -70,9 +70,10 @@ func (c counter) count(w window, by ...string) string {
 	return "round(" + c.net(w, by...) + ")"
 }
 
-// countOrZero shows 0 only while there are verdicts: a dead pipeline must not look healthy.
-func (c counter) countOrZero(w window) string {
-	return fmt.Sprintf("%s or 0 * sum(increase(%s[%s]))", c.count(w), runs.selector(""), w)
+// total is the count for the whole range. It shows 0 only if there are verdicts:
+// a dead pipeline must not look healthy.
+func (c counter) total() string {
+	return fmt.Sprintf("%s or 0 * sum(increase(%s[%s]))", c.count(wholeRange), runs.selector(""), wholeRange)
 }
 
 // shareOf is 0 when only whole has counts, and absent when it has none.

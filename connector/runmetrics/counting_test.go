@@ -196,7 +196,8 @@ func TestEachServiceHasAResourceThatNamesTheWriter(t *testing.T) {
 func TestInstanceID(t *testing.T) {
 	set := connectortest.NewNopSettings(metadata.Type)
 	set.ID = component.NewID(metadata.Type)
-	assert.NotEqual(t, instanceID(set), instanceID(set), "a collector without an id gets a random one")
+	first := instanceID(set)
+	assert.NotEqual(t, first, instanceID(set), "a collector without an id gets a random one")
 
 	set.Resource.Attributes().PutStr("service.instance.id", "judge-0")
 	assert.Equal(t, "judge-0", instanceID(set))
