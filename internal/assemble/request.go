@@ -3,6 +3,7 @@ package assemble
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -39,6 +40,7 @@ func settleRequests(calls []Call, nodes []*node) (settled []Call, unrecorded int
 	}
 	slices.SortStableFunc(byStart, func(a, b *Call) int { return cmp.Compare(a.Start, b.Start) })
 
+	borrowFromSteps(byStart, nodes)
 	var requests []request
 	for _, call := range byStart {
 		if call.LLM == nil {
@@ -74,6 +76,26 @@ func settleRequests(calls []Call, nodes []*node) (settled []Call, unrecorded int
 		sortCalls(calls)
 	}
 	return calls, unrecorded
+}
+
+// borrowFromSteps names the requests of a reply that only says that it wants
+// tools, if it is the one call in a step that lists them.
+func borrowFromSteps(byStart []*Call, nodes []*node) {
+	for _, step := range nodes {
+		if step.Kind != record.KindStep || len(step.LLM.Requests) == 0 {
+			continue
+		}
+		first := sort.Search(len(byStart), func(i int) bool { return byStart[i].Start >= step.Start })
+		// Clocks are coarse, so the next call may seem to start before the step ends.
+		inside := func(i int) bool { return i < len(byStart) && byStart[i].LLM != nil && byStart[i].Start < step.End }
+		if !inside(first) || inside(first+1) && byStart[first+1].Start < byStart[first].End {
+			continue
+		}
+		if reply := *byStart[first].LLM; reply.WantsTools && len(reply.Requests) == 0 {
+			reply.Requests = step.LLM.Requests
+			byStart[first].LLM = &reply
+		}
+	}
 }
 
 func lastReplyByLead(byStart []*Call) map[*node]*Call {

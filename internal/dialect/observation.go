@@ -23,7 +23,8 @@ type Observation struct {
 	Call   Call
 	Result Payload
 
-	// Model, Finish, Usage and Requests are set on LLM spans.
+	// Model, Finish, Usage and Requests are set on LLM spans. A step has the
+	// Requests of the LLM call inside it, where that call's span leaves them out.
 	Model    string
 	Finish   Finish
 	Usage    record.Usage

@@ -43,7 +43,14 @@ func readOpenLLMetry(s *span) {
 		if s.Kind == record.KindAgent {
 			fill(&s.Agent, s.text(agentName, traceloopEntity))
 		}
-		s.readChain(s.text(traceloopInput), s.text(traceloopOutput))
+		output := s.text(traceloopOutput)
+		s.readChain(s.text(traceloopInput), output)
+		// In JavaScript, a reply's tool calls are only in the output of the node around it.
+		if s.Kind == record.KindStep && s.text(operationName) == "workflow" {
+			tail := payload.LastObjects(output)
+			tail.Next()
+			s.readReply(tail.Value)
+		}
 	}
 	fill(&s.Conversation, s.text(traceloopConversation...))
 }

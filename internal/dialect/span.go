@@ -101,7 +101,10 @@ func (s *span) answer(answer Answer) {
 
 func (s *span) settleRequests() {
 	if s.Kind != record.KindLLM {
-		s.Requests, s.Finish = s.Requests[:0], FinishUnknown
+		s.Finish = FinishUnknown
+		if s.Kind != record.KindStep {
+			s.Requests = s.Requests[:0]
+		}
 		return
 	}
 	asked := len(s.Requests)
