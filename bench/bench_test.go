@@ -46,7 +46,9 @@ func TestPlan(t *testing.T) {
 
 func TestSinkNoticesWhatIsWrong(t *testing.T) {
 	const spans = 21
-	oneRun := func() *load.Load { return load.Agents(1, load.Shape{Traces: 1, Open: 1, Batch: 10, Rate: 1e6}, spans-1) }
+	oneRun := func() *load.Load {
+		return load.Agents(1, load.Shape{Traces: 1, Open: 1, Batch: 10, Rate: 1e6}, spans-1)
+	}
 	verdict := func(closedBy vocab.ClosedBy) ptrace.Traces {
 		judged := report.Report{Verdict: vocab.VerdictClean, ClosedBy: closedBy, Coverage: vocab.CoverageBoth, Run: report.Run{ID: "run"}}
 		return wire.Encode([]wire.Verdict{{Report: judged}})
