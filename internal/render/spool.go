@@ -4,28 +4,23 @@ import (
 	"bufio"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
-	"os"
+
+	"github.com/runfailure/runfailure/internal/scratch"
 )
 
 // spool is a list of byte strings in a temporary file. An entry is a byte that
 // is 1 until it is removed, a 32-bit length, and the string.
 type spool struct {
-	file *os.File
+	file scratch.File
 	size int64
 }
 
 const entryHeader = 5
 
 func newSpool() (*spool, error) {
-	file, err := os.CreateTemp("", "runfailure-junit-")
-	if err != nil {
-		return nil, fmt.Errorf("JUnit output needs a temporary file (set TMPDIR): %w", err)
-	}
-	// Where an open file can be unlinked, even a killed process leaves nothing behind.
-	_ = os.Remove(file.Name())
-	return &spool{file: file}, nil
+	file, err := scratch.New()
+	return &spool{file: file}, err
 }
 
 func (s *spool) add(data []byte) (offset int64, err error) {
@@ -62,7 +57,4 @@ func (s *spool) copyTo(out io.Writer) error {
 	}
 }
 
-func (s *spool) close() error {
-	defer os.Remove(s.file.Name())
-	return s.file.Close()
-}
+func (s *spool) close() error { return s.file.Close() }

@@ -4,12 +4,12 @@ package replay
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/runfailure/runfailure/internal/scratch"
 )
 
 // maxRequestBytes stays under the 4 MiB that gRPC servers take by default.
@@ -18,20 +18,15 @@ const maxRequestBytes = 3 << 20
 // Recording holds spans in a temporary file. None can be sent before all are
 // in, because a run's earliest span often comes last.
 type Recording struct {
-	file  *os.File
+	file  scratch.File
 	sizes []int
 	runs  *runs
 }
 
 // NewRecording takes the attributes, besides the well-known ones, whose values join traces into a run.
 func NewRecording(idAttributes []string) (*Recording, error) {
-	file, err := os.CreateTemp("", "runfailure-replay-")
-	if err != nil {
-		return nil, fmt.Errorf("replay needs a temporary file (set TMPDIR): %w", err)
-	}
-	// Where an open file can be unlinked, even a killed process leaves nothing behind.
-	_ = os.Remove(file.Name())
-	return &Recording{file: file, runs: newRuns(idAttributes)}, nil
+	file, err := scratch.New()
+	return &Recording{file: file, runs: newRuns(idAttributes)}, err
 }
 
 // Add takes over a batch.
@@ -82,10 +77,7 @@ func (r *Recording) Play(ctx context.Context, now time.Time, send func(context.C
 }
 
 // Close deletes the temporary file.
-func (r *Recording) Close() error {
-	defer os.Remove(r.file.Name())
-	return r.file.Close()
-}
+func (r *Recording) Close() error { return r.file.Close() }
 
 // splitOff leaves the first n spans in traces and returns the others.
 func splitOff(traces ptrace.Traces, n int) ptrace.Traces {

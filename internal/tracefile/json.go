@@ -52,19 +52,22 @@ func (j *jsonDecoder) next() error {
 	} else {
 		err = j.unexpected(b, `"{" or "["`)
 	}
-	switch {
-	case j.refusal != nil:
-		return nil
-	case err != nil:
-		j.note(err)
-		if err = j.skipToDocument(); errors.Is(err, io.ErrUnexpectedEOF) {
-			return io.EOF // The cut was just noted.
-		}
-		return err
-	case !j.known:
+	if err != nil && j.refusal == nil {
+		return j.recoverFrom(err)
+	}
+	if !j.known {
 		j.note(&lineError{line, errNotTraces})
 	}
 	return nil
+}
+
+func (j *jsonDecoder) recoverFrom(problem error) error {
+	j.note(problem)
+	err := j.skipToDocument()
+	if err != nil && errors.Is(problem, readFailure(err)) {
+		return io.EOF // The reader's failure was the problem.
+	}
+	return err
 }
 
 // document reads a request, a Jaeger trace, or a list or wrapper of them.

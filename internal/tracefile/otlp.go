@@ -121,9 +121,10 @@ func (j *jsonDecoder) part(r *request, in envelope, use func(ptrace.ResourceSpan
 	if err != nil {
 		return err
 	}
-	j.scratch = append(text, in.after...)
+	text = append(text, in.after...)
+	j.scratch = text
 	r.bytes += len(text)
-	if read, err := in.open(j.scratch); err != nil {
+	if read, err := in.open(text); err != nil {
 		j.note(&lineError{line, err})
 	} else {
 		use(read)
