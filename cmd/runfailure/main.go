@@ -38,7 +38,7 @@ func main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(newReplayCommand())
+	root.AddCommand(newCheckCommand(), newReplayCommand())
 	os.Exit(exitCode(root.Execute()))
 }
 

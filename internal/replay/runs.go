@@ -15,7 +15,7 @@ import (
 // conversationKey matches the frameworks' names for a conversation id, such as
 // gen_ai.conversation.id, session.id and langsmith.metadata.thread_id. It
 // leaves out thread.id, which is a thread of the operating system.
-var conversationKey = regexp.MustCompile(`(?i)((conversation|session)[._]?id|thread_?id)$`)
+var conversationKey = regexp.MustCompile(`(?i)((conversation|session)[._]?id|thread_?id|trace\.session)$`)
 
 // runs finds the traces that may belong together: those that share an id or are
 // linked. They move in time by the same amount, so that their order holds.
