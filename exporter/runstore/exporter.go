@@ -18,6 +18,7 @@ import (
 	"github.com/runfailure/runfailure/exporter/runstore/internal/api"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/database"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/guard"
+	"github.com/runfailure/runfailure/exporter/runstore/internal/page"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/store"
 )
 
@@ -79,6 +80,7 @@ func (e *storeExporter) routes() http.Handler {
 	}
 	mux := http.NewServeMux()
 	api.Register(mux, e.store, g)
+	page.Register(mux, e.store, g, e.config.TraceURL)
 	return mux
 }
 

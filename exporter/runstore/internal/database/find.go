@@ -66,7 +66,7 @@ func standIns(ctx context.Context, from querier, owner tenant.ID, id string) ([]
 	if trace.UnmarshalText([]byte(id)) == nil {
 		query.add(` UNION ALL SELECT id FROM runs WHERE tenant = ? AND trace_id = ? LIMIT ?`, string(owner), trace[:], maxCandidates)
 	}
-	ids, err := collect(ctx, from, query, func(rows *sql.Rows, id *string) error { return rows.Scan(id) })
+	ids, err := collect(ctx, from, query, scanID)
 	slices.Sort(ids)
 	return slices.Compact(ids), err
 }
@@ -76,3 +76,12 @@ func (db *DB) HasTenants(ctx context.Context) (found bool, err error) {
 	err = db.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM series WHERE tenant > '')`).Scan(&found)
 	return found, err
 }
+
+// WithPrefix returns the ids of up to limit runs whose id starts with prefix.
+func (db *DB) WithPrefix(ctx context.Context, owner tenant.ID, prefix string, limit int) ([]string, error) {
+	// No UTF-8 text holds the byte 0xff.
+	query := newClause(`SELECT id FROM runs WHERE tenant = ? AND id >= ? AND id < ? ORDER BY id LIMIT ?`, string(owner), prefix, prefix+"\xff", limit)
+	return collect(ctx, db.reader, query, scanID)
+}
+
+func scanID(rows *sql.Rows, id *string) error { return rows.Scan(id) }
