@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -48,7 +49,38 @@ func foldCalls(nodes []*node) []Call {
 	if len(lastInner) > 0 {
 		sortCalls(calls)
 	}
-	return calls
+	return foldTwins(calls)
+}
+
+// foldTwins folds the two spans of a model call that was traced twice, by
+// libraries that share no context: one lies within the other, but not below it.
+func foldTwins(calls []Call) []Call {
+	kept := calls[:0]
+	for i := range calls {
+		if last := len(kept) - 1; last >= 0 && kept[last].isTwinOf(&calls[i]) {
+			kept[last].absorb(calls[i], false)
+			continue
+		}
+		kept = append(kept, calls[i])
+	}
+	return kept
+}
+
+// isTwinOf asks for the same reply, so that calls made in parallel stay apart.
+func (c *Call) isTwinOf(outer *Call) bool {
+	if c.LLM == nil || outer.LLM == nil || c.Span.Trace != outer.Span.Trace || c.Span.Parent == outer.Span.Parent ||
+		c.Start <= outer.Start || c.Result.Outcome != outer.Result.Outcome {
+		return false
+	}
+	a, b := c.LLM, outer.LLM
+	sameRequests := slices.EqualFunc(a.Requests, b.Requests, func(x, y record.Request) bool {
+		return x.Action.Called == y.Action.Called && x.Action.Identity == y.Action.Identity &&
+			(x.Action.CallID == y.Action.CallID || x.Action.CallID == 0 || y.Action.CallID == 0)
+	})
+	if a.Usage.UsedTokens() && b.Usage.UsedTokens() {
+		return sameRequests && a.Usage.Input == b.Usage.Input && a.Usage.Output == b.Usage.Output
+	}
+	return sameRequests && len(a.Requests) > 0
 }
 
 func newCall(n *node) Call {

@@ -85,7 +85,8 @@ func settle(open []*Call, later *Call) []*Call {
 func surelyRepeats(later, waiting *Call) bool {
 	a, b := &later.Tool.Action, &waiting.Tool.Action
 	if bothVisible(a, b) {
-		return sameTool(a, b) && a.Target.Digest == b.Target.Digest
+		// A span that names no tool may have had its target picked by other rules.
+		return sameTool(a, b) && a.Target.Digest == b.Target.Digest || b.Called == "" && a.Identity == b.Identity
 	}
 	return a.CallID != 0 && a.CallID == b.CallID && (sameTool(a, b) || a.Called == "" || b.Called == "")
 }

@@ -86,7 +86,7 @@ func borrowFromSteps(byStart []*Call, nodes []*node) {
 			continue
 		}
 		first := sort.Search(len(byStart), func(i int) bool { return byStart[i].Start >= step.Start })
-		// Clocks are coarse, so the next call may seem to start before the step ends.
+		// Calls that overlap are in parallel branches, and either could be the step's.
 		inside := func(i int) bool { return i < len(byStart) && byStart[i].LLM != nil && byStart[i].Start < step.End }
 		if !inside(first) || inside(first+1) && byStart[first+1].Start < byStart[first].End {
 			continue

@@ -12,6 +12,7 @@ import (
 var (
 	mastraType           = newKey("mastra.span.type")
 	mastraResumed        = newKey("mastra.metadata.resumed")
+	mastraFirstToken     = newKey("mastra.completion_start_time")
 	mastraThread         = newKey("mastra.metadata.threadId")
 	mastraRunInput       = newKey("mastra.agent_run.input")
 	mastraRunOutput      = newKey("mastra.agent_run.output")
@@ -54,7 +55,10 @@ func mastraKind(s *span) record.Kind {
 	case "tool_call", "mcp_tool_call":
 		return record.KindTool
 	}
-	if genAIKind(s) == record.KindLLM {
+	// A resumed run closes its paused step again, with a copy of its chat span.
+	replayed := s.flag(mastraResumed) && !s.has(mastraFirstToken, inputMessages) &&
+		s.Ending.Outcome == vocab.OutcomeOK && strings.Contains(s.text(finishReasons), "tool-calls")
+	if genAIKind(s) == record.KindLLM && !replayed {
 		return record.KindLLM
 	}
 	return record.KindStep
