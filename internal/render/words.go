@@ -53,7 +53,8 @@ func shortID(id string) string {
 
 // shortRun abbreviates only a trace id: an id that the user chose may differ anywhere.
 func shortRun(run *report.Run) string {
-	if run.ID == run.TraceID.String() {
+	var trace vocab.TraceID
+	if trace.UnmarshalText([]byte(run.ID)) == nil {
 		return shortID(run.ID)
 	}
 	return termsafe.Escape(run.ID)
