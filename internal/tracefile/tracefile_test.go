@@ -133,6 +133,7 @@ func forms() map[string]string {
 		"ids without zeros":   respellIDs(lines, func(id string) string { return strings.TrimLeft(id, "0") }),
 		"snake case":          snakeCase.Replace(respellIDs(lines, toBase64)),
 		"short enum names":    strings.NewReplacer(`"kind":3`, `"kind":"Client"`, `"code":2`, `"code":"ERROR"`).Replace(lines),
+		"nulls and points":    strings.NewReplacer(`"kind":3`, `"kind":3.0,"flags":null`, `"code":2`, `"code":2e0`).Replace(lines),
 		"other signals":       a + "\n{}\n" + `{"resourceLogs":[{}]}` + "\n" + b,
 		"Jaeger v3":           `{"result":` + a + "}\n" + `{"result":` + b + "}",
 		"Tempo":               tempo.Replace(respellIDs(lines, toBase64)),
