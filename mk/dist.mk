@@ -1,0 +1,25 @@
+.PHONY: dist
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+# An archive is laid out like a checkout, so that the commands in the docs work in both.
+DIST_FILES := LICENSE README.md docs config dashboards deploy testdata/frameworks
+SHA256SUM = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
+
+dist: $(TOOLS)/builder ## Write release archives and checksums to dist/ (PLATFORMS=linux/amd64 for one)
+	rm -rf dist
+	@set -e; for platform in $(PLATFORMS); do \
+		export GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
+		name=runfailure_$(VERSION)_$${GOOS}_$${GOARCH}; \
+		echo "Building $$name"; \
+		mkdir -p dist/$$name/bin; \
+		go build -ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name/bin/ ./cmd/runfailure; \
+		env 'dist.version=$(VERSION)' $(TOOLS)/builder --config builder-config.yaml; \
+		mv _build/otelcol-runfailure dist/$$name/bin/; \
+		for path in $(DIST_FILES); do \
+			mkdir -p dist/$$name/$$(dirname $$path); \
+			cp -R $$path dist/$$name/$$path; \
+		done; \
+		COPYFILE_DISABLE=1 tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(SHA256SUM) *.tar.gz > checksums.txt
