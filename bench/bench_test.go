@@ -44,6 +44,17 @@ func TestPlan(t *testing.T) {
 	assert.ErrorContains(t, err, `"tail" is not one of pass, `)
 }
 
+func TestARequestOfTheLargestPromptSpansFitsTheReceiver(t *testing.T) {
+	traffic, err := promptLoad(options{runs: 400, open: 10, captures: "../testdata/frameworks"}, 1)
+	require.NoError(t, err)
+	traffic.Batch = 1
+	largest := 0
+	for span := traffic.Next(); span.SpanCount() > 0; span = traffic.Next() {
+		largest = max(largest, new(ptrace.ProtoMarshaler).TracesSize(span))
+	}
+	assert.Less(t, largest*promptBatchSpans, 4<<20)
+}
+
 func TestSinkNoticesWhatIsWrong(t *testing.T) {
 	const spans = 21
 	oneRun := func() *load.Load {
