@@ -26,7 +26,6 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 	called := w.tool(call.Tool)
 	t, args := called, &w.arguments
 	args.Read(&t.Tool, call.Arguments)
-	dryRun := args.DryRun()
 	for range maxWrappers {
 		inner, ok := args.Wrapped()
 		if !ok {
@@ -34,11 +33,10 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 		}
 		t = w.tool(inner)
 		args.Unwrap(&t.Tool)
-		dryRun = args.DryRun()
 	}
 	*action = record.Action{
 		Called: called.shown, Tool: t.shown, CallID: label.Hash(call.ID),
-		Identity: args.Identity(), Rehearsal: dryRun,
+		Identity: args.Identity(), Rehearsal: args.DryRun(),
 		Rule: t.rule.Name, EffectByRule: t.rule.Effect != vocab.EffectNone, Once: t.rule.Once,
 	}
 	command, hasCommand := args.Command(t.Traits.Shell || t.rule.Effect == vocab.EffectShell)
@@ -48,7 +46,7 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 	} else {
 		action.Target = args.Target(t.excerpts)
 		// A shell tool with no command polls or stops one that runs in the background.
-		action.Explores = action.Effect == vocab.EffectShell && !w.classifier.shellAll && args.Whole() && action.Identity != 0 &&
+		action.Explores = action.Effect == vocab.EffectShell && !w.classifier.shellAll && action.Identity != 0 &&
 			action.Target.Source != vocab.TargetSourceMissing
 	}
 	if action.Target.Source.Visible() {

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/runfailure/runfailure/internal/classify/label"
@@ -73,7 +74,7 @@ func (e ending) withResult(found result.Finding) ending {
 	case e.Outcome != vocab.OutcomeOK && !e.Outcome.Failed():
 	case found.Waiting:
 		e.Outcome, e.Basis, e.ForEvent = vocab.OutcomeWaiting, vocab.BasisResult, found.ForEvent
-	case found.Cause != vocab.CauseNone && e.Outcome == vocab.OutcomeOK:
+	case found.Cause != vocab.CauseNone && (e.Outcome == vocab.OutcomeOK || e.isWordless()):
 		e.Outcome, e.Basis = vocab.OutcomeError, vocab.BasisResult
 		e.Cause, e.ExitCode, e.Message = found.Cause, found.ExitCode, found.Message
 	case found.Cause != vocab.CauseNone:
@@ -81,9 +82,14 @@ func (e ending) withResult(found result.Finding) ending {
 		if found.Cause != vocab.CauseResult {
 			e.Cause = max(e.Cause, found.Cause)
 		}
-		e.ExitCode, e.resultMessage = found.ExitCode, found.Message
+		e.ExitCode, e.resultMessage = cmp.Or(found.ExitCode, e.ExitCode), found.Message
 	}
 	return e
+}
+
+// isWordless reports whether the span has status Error and no more, as mark_errors leaves it.
+func (e ending) isWordless() bool {
+	return e.Cause == vocab.CauseStatus && e.Message == "" && e.errorType == ""
 }
 
 // diagnose sharpens the cause of a failure by its wording. A write that may have happened becomes uncertain.

@@ -39,7 +39,17 @@ func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.
 func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
 	action := &rec.Tool.Action
 	t := w.readAction(action, &obs.Call)
+	if obs.Kind == record.KindToolPart && action.Tool == "" {
+		// Only the span above knows the tool.
+		action.Effect = vocab.EffectNone
+	}
 	end := endingOf(&obs.Ending)
+	if action.Effect == vocab.EffectShell && end.Outcome.Failed() {
+		// A shell tool that raises an error puts the exit code in its message.
+		if raised := w.results.Read(end.Message, action.Effect); raised.ExitCode != 0 {
+			end.Cause, end.ExitCode = max(end.Cause, raised.Cause), raised.ExitCode
+		}
+	}
 	if obs.Result.Recorded {
 		found := w.results.Read(obs.Result.Text, action.Effect)
 		end = end.withResult(found)

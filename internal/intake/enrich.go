@@ -27,7 +27,7 @@ func enrich(span ptrace.Span, rec *record.Record, markErrors bool) {
 		// A collector upstream, with other rules, may have set one.
 		attrs.Remove(wire.AttrCallCause)
 	}
-	if kind == vocab.CallKindTool {
+	if rec.Tool.Action.Effect != vocab.EffectNone {
 		attrs.PutStr(wire.AttrCallEffect, rec.Tool.Action.Effect.String())
 	}
 	if markErrors && rec.Result.Outcome.Failed() {

@@ -134,8 +134,11 @@ func (r *Reader) readStatus(found *Finding, f *fields, prose string) {
 }
 
 func (r *Reader) isSet(failure literal.Value) bool {
-	return !failure.Empty() && !failure.Cut && !isOneOf(strings.TrimSpace(r.arena.Text(failure)), "", "none", "null", "false") ||
-		failure.Cut && len(failure.Raw) > 1 && failure.Kind != literal.KindWord
+	if failure.Cut {
+		// A cut word may be the start of null.
+		return len(failure.Raw) > 1 && failure.Kind != literal.KindWord
+	}
+	return !failure.Empty() && !isOneOf(strings.TrimSpace(r.arena.Text(failure)), "", "none", "null", "false")
 }
 
 func (r *Reader) isFalse(success literal.Value) bool {

@@ -52,7 +52,7 @@ func (r *Reader) readProse(found *Finding, text string) {
 		if _, rest, _ := strings.Cut(first, ": "); !readExit(found, rest, text, false) {
 			found.fail(vocab.CauseResult, text)
 		}
-	case (shell || len(first) == len(text)) && r.effect != vocab.EffectNone && startsWithAny(opening, timeoutPhrases) > 0:
+	case (shell || len(first) == len(text)) && startsWithAny(opening, timeoutPhrases) > 0:
 		found.fail(vocab.CauseTimeout, text)
 	case shell && startsWithAny(opening, runningPhrases) > 0:
 		found.Unfinished = true

@@ -39,14 +39,25 @@ func (w walker) list(stmts []*syntax.Stmt, at position) {
 	passesOn := len(stmts) > 0 && w.isCall(stmts[len(stmts)-1], "exit")
 	for i, stmt := range stmts {
 		switch {
-		case i == len(stmts)-1, w.options.errexit && !stmt.Negated, w.exitsOnFailure(stmt), w.returnsStatus(stmts[i+1:]):
+		case i == len(stmts)-1, w.exitsOnFailure(stmt), w.returnsStatus(stmts[i+1:]):
 			w.stmt(stmt, at)
+		case w.options.errexit:
+			w.underErrexit(stmt, at)
 		case i >= lastFallible || passesOn:
 			w.stmt(stmt, at.mask())
 		default:
 			w.stmt(stmt, detached)
 		}
 	}
+}
+
+// underErrexit walks a statement that others follow. Even with set -e, only the last command of a && b stops the shell.
+func (w walker) underErrexit(stmt *syntax.Stmt, at position) {
+	if and, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && and.Op == syntax.AndStmt && !stmt.Background {
+		w.stmt(and.X, at.mask())
+		stmt = and.Y
+	}
+	w.stmt(stmt, at)
 }
 
 func (w walker) stmt(stmt *syntax.Stmt, at position) {

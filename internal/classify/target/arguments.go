@@ -66,7 +66,7 @@ func (a *Arguments) Read(tool *Tool, payload dialect.Payload) {
 	text := strings.TrimSpace(payload.Text)
 	switch {
 	case !payload.Recorded:
-	case isRedacted(text) || isObscured(text):
+	case isObscured(text):
 		a.redacted, a.shortened = true, true
 		if strings.HasPrefix(text, "{") {
 			a.readObject(text)
@@ -129,7 +129,7 @@ func (a *Arguments) readBare(text string) {
 		value = literal.Value{Raw: text, Kind: literal.KindWord}
 	}
 	value.Cut = false
-	a.add(a.tool.onlyName(), value)
+	a.add(a.tool.onlyName(text), value)
 	a.state = stateWhole
 }
 

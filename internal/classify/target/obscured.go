@@ -1,8 +1,12 @@
 package target
 
-import "strings"
+import (
+	"strings"
 
-// markerLength is the longest that the mark of a cut or a redaction is taken to be.
+	"github.com/runfailure/runfailure/internal/payload"
+)
+
+// markerLength is the longest that the mark of a cut is taken to be.
 const markerLength = 48
 
 // isObscured reports whether a value shows that the telemetry cut or redacted it.
@@ -10,9 +14,12 @@ func isObscured(text string) bool {
 	if text == "" {
 		return false
 	}
+	if payload.Redacted(text) {
+		return true
+	}
 	switch text[len(text)-1] {
-	case ')', ']', '>', '*', '_', 'D':
-		return isRedacted(text) || endsInCutMark(text)
+	case ')', ']', '>':
+		return endsInCutMark(text)
 	case '.':
 		// Short texts end in dots of their own, and so does Go's ./...
 		return strings.HasSuffix(text, "...") && (endsInCutMark(text) || len(text) >= 100 && !strings.HasSuffix(text, "/..."))
@@ -33,23 +40,4 @@ func endsInCutMark(text string) bool {
 	}
 	counts := strings.Contains(mark, " char") || strings.Contains(mark, " bytes")
 	return counts && (strings.HasSuffix(tail[:open], "...") || strings.Contains(mark, "more") || strings.Contains(mark, "omitted"))
-}
-
-func isRedacted(text string) bool {
-	if text == "" || len(text) > markerLength {
-		return false
-	}
-	word := strings.Trim(text, `[]<>*_"`)
-	if word == "" {
-		return strings.Contains(text, "***")
-	}
-	if len(word) == len(text) {
-		return word == "REDACTED"
-	}
-	for _, mark := range [...]string{"redacted", "filtered", "hidden", "masked", "omitted", "scrubbed"} {
-		if strings.EqualFold(word, mark) && text[0] != '"' || word == "REDACTED" {
-			return true
-		}
-	}
-	return false
 }

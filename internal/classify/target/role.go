@@ -59,6 +59,7 @@ var (
 	endNames = words.SetOf(`dest destination dst from output source src target`)
 	// mainPathNames all mean "the file", so that tools which spell it differently agree.
 	mainPathNames = words.SetOf(`absolutepath file filename filepath notebookpath path relativepath targetfile`)
+	obviousNames  = words.SetOf(`city code expression input location prompt q query question sql task topic value`)
 	titleNames    = words.SetOf(`channel displayname email emailaddress name phone phonenumber title to username`)
 	payloadNames  = words.SetOf(`
 		codeedit edits newsource newstr newstring oldstr oldstring replacement`)

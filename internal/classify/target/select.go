@@ -94,8 +94,7 @@ func (a *Arguments) pick(source vocab.TargetSource, excerpt bool, wanted func(*a
 			continue
 		}
 		found.add(arg.hash, arg.digest, arg.obscured, arg.shownValue())
-		// A tool's only argument may be recorded without its name.
-		anonymous = anonymous || arg.role == rolePath || !a.wrapped && (arg.value.Kind == literal.KindString || arg.folded == "input")
+		anonymous = anonymous || arg.role == rolePath || !a.wrapped && arg.obvious
 	}
 	return found.target(source, anonymous)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/runfailure/runfailure/internal/classify/label"
+	"github.com/runfailure/runfailure/internal/classify/shell"
 	"github.com/runfailure/runfailure/internal/classify/toolname"
 	"github.com/runfailure/runfailure/internal/classify/words"
 )
@@ -32,6 +33,8 @@ type name struct {
 	folded string
 	hash   uint64
 	role   role
+	// obvious is set when the name adds nothing to the value, so that the value alone, as some producers record it, is the same target.
+	obvious bool
 }
 
 func (t *Tool) name(raw string) *name {
@@ -44,6 +47,7 @@ func (t *Tool) name(raw string) *name {
 		raw: raw, shown: label.Identifier(raw), folded: strings.Join(split, ""),
 		hash: xxh3.HashString(raw), role: roleOf(split, &t.Traits),
 	}
+	n.obvious = n.role == rolePath || obviousNames[n.folded] || mentions(t.Traits.Words, split)
 	if mainPathNames[n.folded] {
 		n.hash = xxh3.HashString("path")
 	}
@@ -57,9 +61,9 @@ func (t *Tool) name(raw string) *name {
 }
 
 // onlyName guesses the name of a tool's only argument.
-func (t *Tool) onlyName() string {
+func (t *Tool) onlyName(value string) string {
 	switch {
-	case t.Traits.Shell || t.Traits.MayBeShell && !t.Traits.RunsCode:
+	case t.Traits.Shell || t.Traits.MayBeShell && shell.IsCommandLine(value):
 		return "command"
 	case t.Traits.OnPaths:
 		return "path"

@@ -34,7 +34,7 @@ func (a *Arguments) Unwrap(tool *Tool) {
 		}
 	}
 	a.tool, a.wrapped = tool, true
-	if isRedacted(text) {
+	if inner != nil && inner.isScalar() && inner.obscured {
 		a.state = stateHidden
 	} else if text != "" {
 		a.readObject(text)
