@@ -32,6 +32,10 @@ func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.
 		w.readReply(&rec.LLM, obs)
 	default:
 		rec.Result = endingOf(&obs.Ending).diagnose(false).declare(stated.Outcome, otherOutcomes).result(w.classifier.excerpts)
+		// Some producers record a reply's requests only on the step around the model call.
+		if len(obs.Requests) > 0 {
+			w.readReply(&rec.LLM, obs)
+		}
 	}
 	w.readAnswers(rec, obs.Answers)
 }
