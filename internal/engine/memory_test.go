@@ -1,0 +1,140 @@
+package engine_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	. "github.com/runfailure/runfailure/internal/agenttest" //nolint:revive,staticcheck // scripts read better without a qualifier
+	"github.com/runfailure/runfailure/internal/tracker"
+	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/wire"
+)
+
+const smallLimit = 256 << 10
+
+func smallMemory(s *tracker.Settings) { s.MaxMemory = smallLimit }
+
+var silentFailure = Run(FailedWrite("a"), Write("b"))
+
+func TestOverloadNeverClearsARun(t *testing.T) {
+	const runs = 3000
+	r := startRig(t, smallMemory)
+	for _, part := range [][2]int{{0, 2}, {2, 5}} {
+		for trace := range uint64(runs) {
+			r.send(silentFailure.Spans(trace, Past)[part[0]:part[1]]...)
+			require.LessOrEqual(t, r.Memory(), int64(smallLimit))
+		}
+	}
+	r.after(idleTimeout)
+
+	assert.Positive(t, r.evictions[tracker.EvictionTombstone], "tombstones should have run out")
+	assert.Len(t, r.latest(), runs)
+	whole := 0
+	for _, v := range r.verdicts {
+		require.Contains(t, []vocab.Reason{vocab.ReasonEvidenceLost, vocab.ReasonUnresolvedAction}, v.Reason)
+		if v.Reason == vocab.ReasonUnresolvedAction {
+			whole++
+		}
+	}
+	assert.Positive(t, whole, "the oldest runs should be left whole")
+
+	r.send(Run().Spans(runs, Past)...)
+	assert.Contains(t, r.after(grace), "clean/clean root 1", "new runs are judged as soon as the overload is over")
+}
+
+func TestEndedRunsOfTheLargestTenantGoFirst(t *testing.T) {
+	r := startRig(t, smallMemory, longMemory)
+	open, ended := silentFailure.Spans(0, Past), silentFailure.Spans(1, Past)
+	r.sendAs("large", open[:2]...)
+	r.sendAs("small", ended...)
+	for trace := range uint64(500) {
+		r.sendAs("large", Run().Spans(2+trace, Past)...)
+		r.after(time.Second)
+	}
+	r.after(grace)
+	assert.Positive(t, r.evictions[tracker.EvictionEnded])
+	assert.Len(t, r.evictions, 1)
+
+	r.sendAs("large", open[2:]...)
+	r.sendAs("small", ended...)
+	r.expect(grace, "failed/unresolved_action root 1")
+}
+
+func TestResumeOfAnEvictedRunIsNotCleared(t *testing.T) {
+	r := startRig(t, smallMemory)
+	r.send(spansOf(0, chat(Agent(LLM(), FailedWrite("a"), PausedWrite("b"))))...)
+	r.expect(grace, "waiting/user root 1")
+	for trace := uint64(10); r.evictions[tracker.EvictionWaiting] == 0; trace++ {
+		r.send(Unsent(LLM()).Spans(trace, Past)...)
+	}
+	r.send(spansOf(1, chat(Agent(Write("b"), LLM())))...)
+	r.after(grace)
+	assert.Equal(t, vocab.ReasonEvidenceLost, r.latest()[TraceID(1).String()].Reason)
+}
+
+func TestFullOutboxHoldsSendersBackAndLosesNoVerdict(t *testing.T) {
+	r := startRig(t, smallMemory)
+	r.downstream = func(traces ptrace.Traces) error {
+		for range wire.VerdictSpans(traces) {
+			return errBusy
+		}
+		return nil
+	}
+	var (
+		sent uint64
+		err  error
+	)
+	for ; err == nil; sent++ {
+		require.Less(t, sent, uint64(10_000))
+		err = r.ConsumeTraces(t.Context(), Batch(silentFailure.Spans(sent, Past)...))
+		r.after(time.Second)
+	}
+	require.ErrorIs(t, err, errBusy)
+	assert.LessOrEqual(t, r.Memory(), int64(smallLimit*5/4))
+
+	r.downstream = nil
+	r.after(time.Minute)
+	r.after(grace)
+	assert.Len(t, r.latest(), int(sent)-1)
+}
+
+func liveHeap() int64 {
+	runtime.GC()
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestHeapKeptForACallIsSmallAndAccountedFor(t *testing.T) {
+	const runs, rounds = 300, 10
+	for _, payload := range []int{100, 100_000} {
+		text := strings.Repeat("x", payload)
+		var steps []Step
+		for i := range rounds {
+			arguments := fmt.Sprintf(`{"path":"src/%d.go","content":%q}`, i, text)
+			steps = append(steps, chat(LLM().Finish("tool_calls")), chat(Tool("write_file", arguments, text).With("gen_ai.tool.call.id", fmt.Sprint(i))))
+		}
+		r := startRig(t)
+		r.send(Run().Spans(runs, Past)...)
+		before := liveHeap()
+		for trace := range uint64(runs) {
+			r.send(Agent(steps...).Spans(trace, Past)...)
+		}
+		r.after(grace)
+		r.verdicts = nil
+		kept := liveHeap() - before
+
+		t.Logf("payload %d: %d bytes kept and %d accounted for, a call", payload, kept/(runs*rounds*2), r.Memory()/(runs*rounds*2))
+		assert.LessOrEqual(t, kept/(runs*rounds*2), int64(256))
+		assert.LessOrEqual(t, kept, r.Memory()*5/4)
+		runtime.KeepAlive(steps)
+	}
+}
