@@ -2,7 +2,7 @@
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # An archive is laid out like a checkout, so that the commands in the docs work in both.
-DIST_FILES := LICENSE README.md docs config dashboards deploy testdata/frameworks
+DIST_FILES := LICENSE README.md docs config deploy testdata/frameworks $(wildcard dashboards/*.json dashboards/*.yaml)
 SHA256SUM = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
 dist: $(TOOLS)/builder ## Write release archives and checksums to dist/ (PLATFORMS=linux/amd64 for one)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -25,6 +26,9 @@ func BenchmarkCheckMemory(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%dMB", layout, size/1e6), func(b *testing.B) {
 				path := filepath.Join(b.TempDir(), "traces.json")
 				b.SetBytes(writeRuns(b, path, size, layout == "document"))
+				// A child's peak starts at its parent's, so forget that of writing the file.
+				debug.FreeOSMemory()
+				require.NoError(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 				var peakKiB int64
 				for b.Loop() {
 					got := invoke(b, "", "check", path)
