@@ -89,4 +89,19 @@ func TestSearchesFindExactlyTheirRuns(t *testing.T) {
 		})
 		t.Logf("%v: %d of %d runs", c.tags, len(want), len(runs))
 	}
+
+	for _, run := range runs {
+		for _, trace := range get[[]struct {
+			Spans []struct {
+				SpanID   string
+				Warnings []string
+			}
+		}](t, "http://"+api+"/api/traces/"+run.Run.TraceID.String()) {
+			for _, span := range trace.Spans {
+				if span.SpanID == run.Span.SpanID().String() {
+					assert.Empty(t, span.Warnings, "the UI would show these on the verdict of run %s", run.Run.ID)
+				}
+			}
+		}
+	}
 }

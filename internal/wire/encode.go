@@ -65,7 +65,8 @@ func (v *Verdict) encode(span ptrace.Span) {
 	span.SetSpanID(pcommon.SpanID(v.ID))
 	span.SetParentSpanID(pcommon.SpanID(v.Parent.ID))
 	span.SetStartTimestamp(v.Parent.Start)
-	span.SetEndTimestamp(v.Parent.Start)
+	// One nanosecond: Jaeger puts a "negative duration" warning on a span with none.
+	span.SetEndTimestamp(v.Parent.Start + 1)
 	span.SetFlags(v.Parent.Flags &^ flagIsRemote)
 	span.TraceState().FromRaw(v.Parent.TraceState)
 	if r.Verdict == vocab.VerdictFailed {
