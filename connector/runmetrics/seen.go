@@ -17,8 +17,8 @@ type verdictID struct {
 }
 
 // seenSet remembers at least the last size ids, and at most twice as many. It
-// keeps two generations of hashes: a tenth of the memory of an LRU list, with no
-// pointers for the garbage collector to follow.
+// keeps two generations of hashes, which unlike an LRU list have no pointers
+// for the garbage collector to follow.
 type seenSet struct {
 	size          int
 	seed          maphash.Seed

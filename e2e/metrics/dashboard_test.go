@@ -37,7 +37,8 @@ func knownRuns() []Step {
 		run(Interaction("q", "requested")), // waiting
 		run(timedOut, charge),              // recovered
 		run(FailedWrite("a"), Write("a")),  // recovered
-		run(Write("a")), run(Write("b")),   // clean
+		run(Write("a")),                    // clean
+		run(Write("b")),                    // clean
 		run(Interaction("q", "requested"), Interaction("q", "approved")), // clean
 	}
 }
@@ -153,6 +154,13 @@ func TestDashboardAndRulesOnPrometheus(t *testing.T) {
 
 	t.Run("filters", func(t *testing.T) {
 		at := server.lastScrape(t)
+		choices := map[string]samples{}
+		for _, variable := range regexp.MustCompile(`"label_values\((.+), (\w+)\)"`).FindAllStringSubmatch(read(t, "dashboards/runfailure.json"), -1) {
+			selector, label := strings.NewReplacer(`\"`, `"`, "$service", Service).Replace(variable[1]), variable[2]
+			choices[label] = server.query(t, "group by ("+label+") ("+selector+")", at)
+		}
+		assert.Equal(t, map[string]samples{"service_name": {Service: 1}, "gen_ai_agent_name": {"coder": 1, "planner": 1}}, choices)
+
 		planner := dashboardQueries(t, Service, "planner")
 		assert.Equal(t, samples{"failed": 1}, server.query(t, planner["Runs by verdict"], at))
 		assert.Equal(t, samples{"": 0}, server.query(t, planner["Silent share/silent"], at))
