@@ -65,7 +65,7 @@ func (w *Worker) effectAndGroup(t *tool, command string) (vocab.Effect, record.H
 		effect = vocab.EffectShell
 	case traits.Reads:
 		effect = vocab.EffectRead
-	case toolname.IsReadVerb(w.arguments.Operation()):
+	case (traits.EditsFile || !traits.Writes) && toolname.IsReadOperation(w.arguments.Operation()):
 		// An editor's "view" or an HTTP GET must not redo a write by the same tool.
 		return vocab.EffectRead, ^group
 	default:

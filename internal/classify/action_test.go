@@ -104,6 +104,7 @@ func TestTargetSources(t *testing.T) {
 		vocab.TargetSourceHidden: {
 			`[REDACTED]`, `"__REDACTED__"`, `{"path":"<redacted>"}`, `{"to":["***"]}`, `{"path":"a.md","content":"x`, `{"path":"a`,
 			`{"path":"long/na...[truncated]"}`, `{"page_id":12`, `{"path":"a"} {"path":"b"}`,
+			`{"to":"<EMAIL_ADDRESS>"}`, `{"to":"****@a.test"}`, `{"path":"/home/[REDACTED]/a"}`,
 		},
 	} {
 		for _, arguments := range all {
@@ -131,7 +132,8 @@ func TestEffects(t *testing.T) {
 			`bash {}`, `start_process {"command":"foo"}`, `computer {"cmd":"pytest -x"}`, `use_tool {"tool":"bash","input":{"command":"ls"}}`,
 		},
 		vocab.EffectWrite: {
-			`frobnicate {}`, `send_device_command {"command":"reboot"}`, `smart_home {"command":"turn it off"}`,
+			`frobnicate {}`, `grant_access {"action":"read"}`, `bill {"method":"check"}`,
+			`send_device_command {"command":"reboot"}`, `smart_home {"command":"turn it off"}`,
 			`execute_sql {"command":"drop table a"}`, `str_replace_editor {"command":"create"}`, `create_job {"name":"get_a","parameters":{}}`,
 		},
 	} {

@@ -90,6 +90,14 @@ func TestArgumentsThatTheToolCouldNotParseNameNoTarget(t *testing.T) {
 	assert.Equal(t, vocab.TargetSourceMissing, classified(t, Settings{}, obs, Stated{}).Tool.Action.Target.Source)
 }
 
+func TestCommandsInTheBackgroundAreUnfinished(t *testing.T) {
+	for arguments, want := range map[string]bool{
+		`{"command":"make","run_in_background":true}`: true, `{"command":"make","run_in_background":false}`: false,
+	} {
+		assert.Equal(t, want, classified(t, Settings{}, toolSpan("bash", arguments), Stated{}).Tool.Unfinished)
+	}
+}
+
 func TestExcerpts(t *testing.T) {
 	on, off := true, false
 	obs := toolSpan("write_file", `{"path":"a.md","content":"x"}`)

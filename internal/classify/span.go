@@ -59,6 +59,9 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 		end = end.withResult(found)
 		rec.Tool.Unfinished, rec.Tool.Nested = found.Unfinished, found.Nested
 	}
+	if action.Effect == vocab.EffectShell && w.arguments.InBackground() {
+		rec.Tool.Unfinished = true
+	}
 	end = end.diagnose(action.Effect == vocab.EffectWrite)
 	if end.Cause == vocab.CauseInvalidArguments && isBroken(obs.Call.Arguments) && !w.arguments.Whole() {
 		breakAction(action, obs.Call.Arguments.Text)

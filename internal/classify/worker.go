@@ -13,7 +13,7 @@ import (
 
 // Names are a model's invention, so a Worker remembers only this many, and reads only this much of each.
 const (
-	maxKnownTools = 512
+	maxKnownTools = 256
 	maxToolName   = 256
 )
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -22,7 +23,6 @@ func prose(size int) string { return strings.Repeat("the quick brown fox ", size
 
 var httpSpan = attributes{"http.request.method": "GET", "url.path": "/cart", "http.response.status_code": 200, "server.address": "shop"}
 
-// BenchmarkRead reads the same batch again and again, so it leaves out the growth of a span's attribute list.
 func BenchmarkRead(b *testing.B) {
 	for _, bench := range []struct {
 		name string
@@ -45,7 +45,11 @@ func BenchmarkRead(b *testing.B) {
 			b.ResetTimer()
 			// One operation is one span.
 			for done := 0; done < b.N; done += batchSize {
-				reader.Read(b.Context(), traces, discard{})
+				b.StopTimer()
+				fresh := ptrace.NewTraces()
+				traces.CopyTo(fresh)
+				b.StartTimer()
+				reader.Read(b.Context(), fresh, discard{})
 			}
 		})
 	}

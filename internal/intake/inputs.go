@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"encoding"
 	"math"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/runfailure/runfailure/internal/classify/label"
 	"github.com/runfailure/runfailure/internal/classify/literal"
 	"github.com/runfailure/runfailure/internal/record"
+	"github.com/runfailure/runfailure/internal/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
@@ -29,7 +31,7 @@ func readInputs(attrs pcommon.Map) (in inputs) {
 		case wire.AttrRunID:
 			in.runID = value.AsString()
 		case wire.AttrCallDeclared:
-			_ = in.stated.Outcome.UnmarshalText(enumText(value))
+			in.stated.Outcome = enum[vocab.Outcome](value)
 		case wire.AttrCallTarget:
 			in.stated.Target = value.AsString()
 		case wire.AttrCallReplay:
@@ -37,7 +39,7 @@ func readInputs(attrs pcommon.Map) (in inputs) {
 		case wire.AttrInteractionID:
 			in.interaction.ID = label.Hash(value.AsString())
 		case wire.AttrInteractionState:
-			_ = in.interaction.State.UnmarshalText(enumText(value))
+			in.interaction.State = enum[vocab.Interaction](value)
 		case wire.AttrInteractionFields:
 			in.interaction.ModifiedFields = countFields(value)
 		case wire.AttrStepsCompleted:
@@ -52,8 +54,13 @@ func readInputs(attrs pcommon.Map) (in inputs) {
 	return in
 }
 
-func enumText(value pcommon.Value) []byte {
-	return []byte(strings.ToLower(strings.TrimSpace(value.Str())))
+// enum returns zero for a value that is not one of E's.
+func enum[E ~uint8, P interface {
+	*E
+	encoding.TextUnmarshaler
+}](value pcommon.Value) (parsed E) {
+	_ = P(&parsed).UnmarshalText([]byte(strings.ToLower(strings.TrimSpace(value.Str()))))
+	return parsed
 }
 
 func count(value pcommon.Value) (uint32, bool) {

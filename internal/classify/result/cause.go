@@ -53,16 +53,19 @@ func Diagnose(errorType, message string) Diagnosis {
 		return Diagnosis{Cause: vocab.CauseInvalidArguments}
 	case containsAny(errorType, rateLimitWords) || containsAny(message, rateLimitWords) || errorType == "429" || hasStatus(message, "429"):
 		return Diagnosis{Cause: vocab.CauseRateLimit}
-	case containsAny(message, timeoutWords) || isTimeoutAlone(message) || hasStatus(message, "504"):
+	case containsAny(message, timeoutWords) || isCalledTimeout(message) || hasStatus(message, "504"):
 		return Diagnosis{Cause: vocab.CauseTimeout, ReplyLost: true}
 	default:
 		return Diagnosis{ReplyLost: containsAny(errorType, lostReplyWords) || containsAny(message, lostReplyWords)}
 	}
 }
 
-func isTimeoutAlone(message string) bool {
-	message = strings.TrimLeft(strings.TrimPrefix(message, "error:"), " ")
-	return strings.TrimRight(message, ".!") == "timeout" || strings.HasPrefix(message, "timeout:")
+func isCalledTimeout(message string) bool {
+	message = strings.Trim(strings.TrimPrefix(message, "error:"), " .!")
+	if strings.HasSuffix(message, " timeout") {
+		return !containsAny(message, []string{"argument", "invalid", "missing", "parameter", "unknown"})
+	}
+	return message == "timeout" || strings.HasPrefix(message, "timeout:") || strings.HasPrefix(message, "timeout error")
 }
 
 // hasStatus reports whether an HTTP status is in the message as one, and not as an order's number.

@@ -30,8 +30,9 @@ var (
 	exitFillers    = []string{"non-zero", "exit", "return", "status", "code"}
 	timeoutPhrases = []string{"command timed out", "request timed out", "tool call timed out", "tool execution timed out"}
 	runningPhrases = []string{
-		"background shell started", "command is still running", "command running in background", "command still running",
-		"process is still running", "process running with", "process still running", "still running",
+		"background shell started", "command is running", "command is still running", "command running", "command started in",
+		"command still running", "process is still running", "process running", "process started with", "process still running",
+		"running in background", "running in the background", "still running", "the command is still running",
 	}
 	// headerPhrases start the lines that some shell tools put above the exit code.
 	headerPhrases = []string{"chunk id:", "wall time:"}
@@ -52,6 +53,8 @@ func (r *Reader) readProse(found *Finding, text string) {
 		if _, rest, _ := strings.Cut(first, ": "); !readExit(found, rest, text, false) {
 			found.fail(vocab.CauseResult, text)
 		}
+	case !shell && len(first) == len(text) && startsWithErrno(text):
+		found.fail(vocab.CauseResult, text)
 	case (shell || len(first) == len(text)) && startsWithAny(opening, timeoutPhrases) > 0:
 		found.fail(vocab.CauseTimeout, text)
 	case shell && startsWithAny(opening, runningPhrases) > 0:
@@ -135,6 +138,15 @@ func hasErrorPrefix(line string) bool {
 		}
 	}
 	return false
+}
+
+// startsWithErrno reports whether text is a system error as Node.js words it, such as "ENOENT: no such file".
+func startsWithErrno(text string) bool {
+	if !strings.HasPrefix(text, "E") {
+		return false
+	}
+	code, _, ok := strings.Cut(text, ": ")
+	return ok && isOneOf(code, "EACCES", "EBUSY", "EEXIST", "EISDIR", "EMFILE", "ENOENT", "ENOSPC", "ENOTDIR", "ENOTEMPTY", "EPERM", "EROFS")
 }
 
 // startsWithAny returns the length of the phrase that text starts with, or 0.

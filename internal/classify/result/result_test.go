@@ -38,6 +38,7 @@ var failures = []string{
 	`{"success":false}`, `{"success":0}`, `{"ok":false}`, `{'ok': False}`, `{"successful":false}`,
 	`{"status":"Error"}`, `{"status":"failed"}`,
 	"Error: quota", "\nERROR: quota\nmore", `"ERROR: quota"`, `"{\"error\": \"no\"}"`, "Error executing tool x: no",
+	"EACCES: permission denied",
 }
 
 var successes = []string{
@@ -134,6 +135,8 @@ func TestDiagnose(t *testing.T) {
 		{"", "Error: request timed out", timeout},
 		{"", "context deadline exceeded", timeout},
 		{"", "timeout", timeout},
+		{"", "operation timeout", timeout},
+		{"", "invalid value for timeout", Diagnosis{}},
 		{"", "HTTP 504", timeout},
 		{"", "read ECONNRESET", Diagnosis{ReplyLost: true}},
 		{"RateLimitError", "", Diagnosis{Cause: vocab.CauseRateLimit}},

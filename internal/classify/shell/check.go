@@ -33,7 +33,7 @@ func (r *Reader) addKnown(c command, at position) bool {
 			plain = plain[1:]
 		}
 		r.add(at, plain, program)
-	case compilers[program] && len(plain) > 0:
+	case compilers[program] && len(plain) > 0 && !slices.ContainsFunc(plain, isScratch):
 		r.add(at, plain, program)
 	case program == "cmake" && slices.Contains(c, "--build"), program == "node" && slices.Contains(c, "--test"):
 		r.add(at, plain, program)
@@ -43,9 +43,8 @@ func (r *Reader) addKnown(c command, at position) bool {
 		return r.addProjectScript(program, plain, at)
 	case subcommands[program] != nil:
 		return r.addSubcommand(program, plain, at)
-	case isScript(c[0]) && isScriptCheck(program):
-		// A script's words may be subcommands, so ./deploy.sh does not cover ./deploy.sh prod.
-		r.add(at, nil, append([]string{program}, plain...)...)
+	case isScript(c[0]) && isScriptCheck(program) && !isScratch(c[0]):
+		r.add(at, plain, program)
 	default:
 		return false
 	}
@@ -58,6 +57,12 @@ func isScript(word string) bool {
 	}
 	// Any other file named test_something is more often a scratch program than a project's script.
 	return strings.Contains(word, "/") && !strings.HasPrefix(word, "/") && checkWords[word[strings.LastIndexByte(word, '/')+1:]]
+}
+
+// isScratch reports whether a file is one that an agent wrote to try something out.
+func isScratch(file string) bool {
+	name, ok := strings.CutPrefix(file, "/tmp/")
+	return ok && !strings.Contains(name, "/")
 }
 
 func (r *Reader) addTargets(program string, targets []string, at position) (added bool) {

@@ -55,7 +55,7 @@ func TestDistinctNames(t *testing.T) {
 	seen := map[record.Hash]string{}
 	for _, line := range []string{
 		"make", "make test", "make install", "pnpm test", "pnpm build", "pnpm run test:e2e", "npm test", "go test", "go build",
-		"docker build .", "docker push a", "docker compose build", "./deploy.sh", "./deploy.sh prod", "./gradlew test",
+		"docker build .", "docker push a", "docker compose build", "./deploy.sh", "./gradlew test",
 		"python manage.py test", "python setup.py build", "cmake --build out", "node --test", "gh pr create",
 	} {
 		name := onlyCheck(t, line).Name
@@ -69,7 +69,7 @@ func TestExploring(t *testing.T) {
 		"", "ls", "grep -r pytest src", "echo 'make test'", "which make", "command -v pytest", "git status", "git log --grep push",
 		"cat deploy.sh", "test -f a", "python fix.py", "python test_idea.py", "python -c 'import pytest'", "pip install pytest",
 		"npm install", "npm run dev", "make clean", "go env", "# pytest", "cat <<E\npytest\nE", "bash -n deploy.sh", "./latest.sh",
-		"just ci",
+		"just ci", "pytest &", "set -e; pytest && make & ls", "bash /tmp/test_all.sh", "gcc /tmp/a.c",
 	} {
 		assert.Equal(t, Line{}, read(line), line)
 	}
@@ -98,8 +98,8 @@ func TestPositions(t *testing.T) {
 			"if ls; then pytest; fi", "for i in 1 2; do pytest; done", "pytest 'unclosed", "bash -c 'pytest' | cat",
 		},
 		detached: {
-			"pytest; ls", "pytest\ncat log", "pytest | grep ok", "pytest &", "! pytest", "if pytest; then ls; fi",
-			"set -e; set +e; pytest; ls", "(set -e); pytest; ls", "set -e; pytest && ls | grep a &",
+			"pytest; ls", "pytest\ncat log", "pytest | grep ok", "! pytest", "if pytest; then ls; fi",
+			"set -e; set +e; pytest; ls", "(set -e); pytest; ls",
 		},
 	} {
 		for _, line := range lines {

@@ -61,7 +61,11 @@ func (w walker) underErrexit(stmt *syntax.Stmt, at position) {
 }
 
 func (w walker) stmt(stmt *syntax.Stmt, at position) {
-	if stmt.Background || stmt.Negated {
+	if stmt.Background {
+		// It is still running when the line ends, so it can neither fail the line nor redo anything.
+		return
+	}
+	if stmt.Negated {
 		at = detached
 	}
 	switch cmd := stmt.Cmd.(type) {

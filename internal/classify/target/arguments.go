@@ -154,13 +154,18 @@ func (a *Arguments) Whole() bool { return a.state == stateWhole }
 func (a *Arguments) Redacted() bool { return a.redacted }
 
 // DryRun reports whether an argument asks the tool only to pretend.
-func (a *Arguments) DryRun() bool {
-	if !a.present.has(roleDryRun) {
+func (a *Arguments) DryRun() bool { return a.isOn(roleDryRun) }
+
+// InBackground reports whether an argument asks the tool not to wait for its command.
+func (a *Arguments) InBackground() bool { return a.isOn(roleBackground) }
+
+func (a *Arguments) isOn(flag role) bool {
+	if !a.present.has(flag) {
 		return false
 	}
 	for i := range a.list {
 		arg := &a.list[i]
-		if arg.role == roleDryRun && !arg.value.Empty() && !strings.EqualFold(arg.text, "false") && !strings.EqualFold(arg.text, "none") {
+		if arg.role == flag && !arg.value.Empty() && !strings.EqualFold(arg.text, "false") && !strings.EqualFold(arg.text, "none") {
 			return true
 		}
 	}
@@ -172,7 +177,8 @@ func (a *Arguments) Operation() string {
 	for i := range a.list {
 		switch arg := &a.list[i]; arg.folded {
 		case "action", "command", "method", "op", "operation":
-			if !strings.Contains(arg.text, " ") {
+			// A method of "check" is a way to pay.
+			if !strings.Contains(arg.text, " ") && !strings.EqualFold(arg.text, "check") {
 				return arg.text
 			}
 		}

@@ -14,7 +14,7 @@ func isObscured(text string) bool {
 	if text == "" {
 		return false
 	}
-	if payload.Redacted(text) {
+	if payload.Redacted(text) || isPartlyRedacted(text) {
 		return true
 	}
 	switch text[len(text)-1] {
@@ -26,6 +26,20 @@ func isObscured(text string) bool {
 	default:
 		return len(text) >= 100 && strings.HasSuffix(text, "…")
 	}
+}
+
+// isPartlyRedacted finds what redactors leave of a path or an address: /home/[REDACTED]/a, ****@a.org or <EMAIL_ADDRESS>.
+func isPartlyRedacted(text string) bool {
+	const maxWord = 256
+	if len(text) > maxWord || strings.IndexByte(text, ' ') >= 0 {
+		return false
+	}
+	if last := len(text) - 1; last > 2 && (text[0] == '<' && text[last] == '>' || text[0] == '[' && text[last] == ']') {
+		if strings.Trim(text[1:last], "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" {
+			return true
+		}
+	}
+	return strings.Contains(text, "REDACTED") || strings.Contains(text, "***")
 }
 
 func endsInCutMark(text string) bool {

@@ -33,6 +33,7 @@ const (
 	roleRequestID
 	roleNoise
 	roleDryRun
+	roleBackground
 )
 
 type roleSet uint32
@@ -48,11 +49,12 @@ func (s roleSet) has(r role) bool { return s&(1<<r) != 0 }
 
 // These sets hold whole names, in lower case and without separators.
 var (
-	dryRunNames = words.SetOf(`checkonly dry dryrun isdryrun previewonly simulate validateonly whatif`)
-	noiseNames  = words.SetOf(`
-		async attempt attempts background backoff callid correlationid cwd debug encoding explanation force
-		idempotencyid idempotencykey idempotencytoken isbackground justification nonce overwrite quiet rationale reasoning
-		requiresapproval runinbackground spanid thought thoughts toolcallid tooluseid traceid verbose wait workdir
+	dryRunNames     = words.SetOf(`checkonly dry dryrun isdryrun previewonly simulate validateonly whatif`)
+	backgroundNames = words.SetOf(`background isbackground runinbackground`)
+	noiseNames      = words.SetOf(`
+		async attempt attempts backoff callid correlationid cwd debug encoding explanation force
+		idempotencyid idempotencykey idempotencytoken justification nonce overwrite quiet rationale reasoning
+		requiresapproval spanid thought thoughts toolcallid tooluseid traceid verbose wait workdir
 		workingdir workingdirectory`)
 	scopeNames = words.SetOf(`
 		bucket bucketname collection collectionname database namespace repo reponame repository table tablename`)
@@ -90,6 +92,8 @@ func roleOf(name []string, tool *toolname.Traits) role {
 		return roleOwnID
 	case dryRunNames[joined]:
 		return roleDryRun
+	case backgroundNames[joined]:
+		return roleBackground
 	case joined == "requestid":
 		return roleRequestID
 	case joined == "sessionid":

@@ -43,7 +43,7 @@ var steps = [...]step{
 	{vocab.TargetSourceTitle, setOf(roleSubject), setOf(roleScope)},
 }
 
-var payloadAndNoise = setOf(rolePayload, roleRequestID, roleNoise, roleDryRun)
+var payloadAndNoise = setOf(rolePayload, roleRequestID, roleNoise, roleDryRun, roleBackground)
 
 // Target returns what the call acts on.
 func (a *Arguments) Target(excerpt bool) record.Target {

@@ -13,7 +13,7 @@ import (
 
 // Names are a model's invention, so only this many, of up to this length, are remembered for a tool.
 const (
-	maxKnownNames   = 64
+	maxKnownNames   = 32
 	maxKnownNameLen = 128
 )
 

@@ -21,9 +21,9 @@ func (a *Arguments) Wrapped() (tool string, ok bool) {
 // Unwrap replaces a wrapper's arguments with those of the tool inside.
 func (a *Arguments) Unwrap(tool *Tool) {
 	name, inner := a.wrapperParts()
-	text := ""
+	text, obscured := "", false
 	if inner != nil {
-		text = inner.shownValue()
+		text, obscured = inner.shownValue(), inner.isScalar() && inner.obscured
 	}
 	// An account's id or a dry run flag still applies to the tool inside.
 	outer, outerState := a.list, a.state
@@ -34,7 +34,7 @@ func (a *Arguments) Unwrap(tool *Tool) {
 		}
 	}
 	a.tool, a.wrapped = tool, true
-	if inner != nil && inner.isScalar() && inner.obscured {
+	if obscured {
 		a.state = stateHidden
 	} else if text != "" {
 		a.readObject(text)

@@ -12,7 +12,8 @@ import (
 type Traits struct {
 	// Words are the name's words, without an MCP server's prefix.
 	Words []string
-	Reads bool
+	// Reads is set when the first verb only reads, and Writes when some verb surely writes.
+	Reads, Writes bool
 	// Shell is set for a tool that runs command lines, whatever its arguments.
 	Shell bool
 	// MayBeShell is set for one that does if it has a command argument, and NoShell for one that does not even then.
@@ -38,6 +39,7 @@ func Read(name string) Traits {
 	}
 	t := Traits{
 		Words:      all,
+		Writes:     writeVerbs.Any(own),
 		EditsFile:  editsFile(own),
 		RunsCode:   codeWords.Any(all) && (len(all) == 1 || codeWords.Any(slices.DeleteFunc(slices.Clone(all), isCode))),
 		Dispatches: dispatchVerbs.Any(all) && dispatchNouns.Any(all),
@@ -50,10 +52,9 @@ func Read(name string) Traits {
 	return t
 }
 
-// IsReadVerb reports whether an operation, such as an editor's "view" or an HTTP method, only reads.
-func IsReadVerb(operation string) bool {
-	verb, _, _ := strings.Cut(strings.ToLower(operation), "_")
-	return readVerbs[verb] && verb != "check" && !strings.Contains(operation, "_or_") && !strings.Contains(operation, "_and_")
+// IsReadOperation reports whether an operation, such as an editor's "view" or an HTTP method, only reads.
+func IsReadOperation(operation string) bool {
+	return operation != "" && reads(words.Split(operation))
 }
 
 func isCode(word string) bool { return word == "code" }
