@@ -38,14 +38,25 @@ func sortCalls(calls []Call) {
 }
 
 // adopt gives a tool call what another record knows of its action. The effect
-// may change with it, and only a write is left uncertain by a timeout.
+// may change with it.
 func (c *Call) adopt(action *record.Action) {
 	tool := *c.Tool
 	tool.Action = *action
 	tool.Action.CallID = cmp.Or(c.Tool.Action.CallID, action.CallID)
 	c.Tool = &tool
-	if c.Result.Outcome == vocab.OutcomeUncertain && c.Result.Basis != vocab.BasisDeclared && action.Effect != vocab.EffectWrite {
-		c.Result.Outcome = vocab.OutcomeError
+	c.weighTimeout()
+}
+
+// weighTimeout fits the outcome to the effect, when the two come from different
+// spans: only a write may have happened after all.
+func (c *Call) weighTimeout() {
+	isWrite := c.Tool.Action.Effect == vocab.EffectWrite
+	switch result := &c.Result; {
+	case result.Basis == vocab.BasisDeclared || result.Basis == vocab.BasisFailedWhen:
+	case result.Outcome == vocab.OutcomeUncertain && !isWrite:
+		result.Outcome = vocab.OutcomeError
+	case result.Outcome == vocab.OutcomeError && result.Cause == vocab.CauseTimeout && isWrite:
+		result.Outcome = vocab.OutcomeUncertain
 	}
 }
 

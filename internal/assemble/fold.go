@@ -31,6 +31,7 @@ func foldCalls(nodes []*node) []Call {
 		call := newCall(n)
 		for _, part := range parts[n] {
 			call.takeWorse(part.Record, part.Result)
+			call.weighTimeout()
 		}
 		return call
 	}

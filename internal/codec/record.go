@@ -39,7 +39,7 @@ func (c *Coder) Record(r *record.Record) {
 	switch r.Kind {
 	case record.KindTool, record.KindToolPart:
 		c.tool(&r.Tool)
-	case record.KindLLM:
+	case record.KindLLM, record.KindStep:
 		c.llm(&r.LLM)
 	default:
 	}

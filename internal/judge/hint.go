@@ -28,6 +28,9 @@ func (t *trial) hint() string {
 	case vocab.ReasonNoTelemetry:
 		return "Instrument the agent's LLM and tool calls, and send their spans to this collector"
 	case vocab.ReasonPartialTelemetry:
+		if t.isLoneTool() {
+			return "Pass the agent's trace context to its tool calls, or give them its runfailure.run.id"
+		}
 		return "Instrument the agent's LLM calls, and send their spans to this collector"
 	default:
 		return ""

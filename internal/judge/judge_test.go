@@ -173,6 +173,7 @@ func TestTopSpan(t *testing.T) {
 		{"a lost step between", Agent(Unsent(LLM())), "clean/clean"},
 		{"a remote parent", Unsent(server(Plain("POST", LLM()))), "clean/clean"},
 		{"an MCP server alone", Unsent(server(Write("a"))), "unknown/never_ended"},
+		{"a tool call in a trace of its own", FailedWrite("a"), "unknown/partial_telemetry failures.unresolved=1"},
 		{"a resume replaces it", Unsent(Agent(LLM()).Threw("GraphInterrupt", "?"), Run().Edit(parent(2))), "clean/clean"},
 		{"a cycle of parents", Run(FailedWrite("a")).Edit(parent(2)), "failed/unresolved_action"},
 	})

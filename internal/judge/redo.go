@@ -85,7 +85,9 @@ func (s *successes) redo(failed *record.Action) redo {
 		return found
 	}
 	for _, call := range slices.Backward(sameTool[max(0, len(sameTool)-lookAhead):]) {
-		if failed.Tool != "" && neverHadTarget(failed, &call.Tool.Action) {
+		// One tool may both read and write, and its reads redo no write.
+		alike := call.Tool.Action.Effect != vocab.EffectRead || failed.Effect == vocab.EffectRead
+		if failed.Tool != "" && alike && neverHadTarget(failed, &call.Tool.Action) {
 			return redo{proven, call}
 		}
 	}

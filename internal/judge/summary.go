@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,12 +83,11 @@ const maxListed = 3
 func listed(calls []*assemble.Call) string {
 	var names []string
 	for _, call := range slices.Backward(calls) {
-		name := call.Name()
+		name := cmp.Or(call.Name(), "unnamed model")
 		if call.Tool != nil && call.Tool.Action.Target.Excerpt != "" {
 			name += " " + call.Tool.Action.Target.Excerpt
 		}
-		name = strings.TrimSpace(name + detail(&call.Result))
-		if name == "" || slices.Contains(names, name) {
+		if name += detail(&call.Result); slices.Contains(names, name) {
 			continue
 		}
 		if len(names) == maxListed {

@@ -26,6 +26,8 @@ func (t *trial) verdict() (vocab.Verdict, vocab.Reason) {
 		return vocab.VerdictFailed, vocab.ReasonDuplicateWrite
 	case !t.run.Ended:
 		return vocab.VerdictUnknown, vocab.ReasonNeverEnded
+	case t.isLoneTool():
+		return vocab.VerdictUnknown, vocab.ReasonPartialTelemetry
 	case len(t.unresolved(vocab.OutcomeError)) > 0:
 		return vocab.VerdictFailed, vocab.ReasonUnresolvedAction
 	case r.Failures.Unresolved > 0:
@@ -57,7 +59,13 @@ func (t *trial) verdict() (vocab.Verdict, vocab.Reason) {
 	}
 }
 
-// topOutcome leaves a lone tool span, which is its own top span, to the rules for calls.
+// isLoneTool reports whether the trace is a tool call cut off from its agent, as
+// when context is not passed to an MCP client. Its redo would be in another trace.
+func (t *trial) isLoneTool() bool {
+	return t.run.Top.Kind == record.KindTool && t.Report.LLM.Calls == 0 && t.Report.Run.ID == t.run.Top.Trace.String()
+}
+
+// topOutcome leaves a top span that is a tool call to the rules for calls.
 func (t *trial) topOutcome() vocab.Outcome {
 	if top := t.run.Top; top != nil && top.Kind != record.KindTool {
 		return top.Result.Outcome

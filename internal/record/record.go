@@ -16,7 +16,7 @@ const (
 	// KindPlain is HTTP, database and other spans. They give ancestry only.
 	KindPlain Kind = iota
 	// KindStep is a framework's own span, such as a graph node. It can carry
-	// answers or a pause, but does not make its trace a run.
+	// answers, a pause or the requests of the model call in it, but does not make its trace a run.
 	KindStep
 	// KindSignal is any other span with a runfailure.* input attribute.
 	KindSignal
