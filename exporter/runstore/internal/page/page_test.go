@@ -98,11 +98,14 @@ func TestErrorsArePinnedAboveEverythingElse(t *testing.T) {
 
 	assert.Regexp(t, strings.Join([]string{
 		r.Summary, "Hint: record arguments", "The run's own error refunds error status MaxTurnsExceeded",
-		"Last failed LLM call big-model rate limit", "Last failed tool call deploy",
+		"Last failed tool call deploy", "Last failed LLM call big-model rate limit",
 		"write_file timeout, so it may have happened 0200000000000000 redone by edit_file at 2.0 s It may have happened twice 0300000000000000 changed mode",
 		"Writes that succeeded", "edit_file × 1", "it holds the first 1 of 5 calls",
 	}, ".*"), s.readRun(r))
 	assert.Contains(t, s.source(200, runLink("a")), `href="https://traces.example/`+vocab.TraceID{7}.String()+`?span=0200000000000000"`)
+
+	r.Reason, r.Revision = vocab.ReasonLLMError, 2
+	assert.Regexp(t, "Last failed LLM call.*Last failed tool call", s.readRun(r), "the call that decided the verdict comes first")
 }
 
 func TestFailuresAreCountedWithTheEvidenceTurnedOff(t *testing.T) {

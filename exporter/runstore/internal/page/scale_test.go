@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -20,6 +21,8 @@ import (
 func BenchmarkScale(b *testing.B) {
 	const few, many = 100_000, 1_000_000
 	small, large := fill(b, few), fill(b, many)
+	file, err := os.Stat(large.Path)
+	require.NoError(b, err)
 	fixed := func(link string) func() string { return func() string { return link } }
 	for _, page := range []struct {
 		name string
@@ -43,6 +46,7 @@ func BenchmarkScale(b *testing.B) {
 			b.ReportMetric(median(smallTimes), "ms/100k")
 			b.ReportMetric(median(largeTimes), "ms/1M")
 			b.ReportMetric(median(largeTimes)/median(smallTimes), "ratio")
+			b.ReportMetric(float64(file.Size())/many, "disk-B/run")
 		})
 	}
 }

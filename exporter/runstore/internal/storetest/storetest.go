@@ -20,6 +20,7 @@ import (
 // Store lives until its test ends. Its clock starts at sample.Now.
 type Store struct {
 	*store.Store
+	Path string
 	Time *clockwork.FakeClock
 	Logs *observer.ObservedLogs
 
@@ -29,12 +30,13 @@ type Store struct {
 // New returns an empty store.
 func New(tb testing.TB, metadataKeys ...string) *Store {
 	tb.Helper()
-	db, err := database.Open(tb.Context(), filepath.Join(tb.TempDir(), "runs.db"), 0)
+	path := filepath.Join(tb.TempDir(), "runs.db")
+	db, err := database.Open(tb.Context(), path, 0)
 	require.NoError(tb, err)
 	tb.Cleanup(func() { require.NoError(tb, db.Close()) })
 	clock := clockwork.NewFakeClockAt(sample.Now)
 	core, logs := observer.New(zap.WarnLevel)
-	return &Store{store.New(store.Settings{DB: db, MetadataKeys: metadataKeys, Clock: clock, Logger: zap.New(core)}), clock, logs, tb}
+	return &Store{store.New(store.Settings{DB: db, MetadataKeys: metadataKeys, Clock: clock, Logger: zap.New(core)}), path, clock, logs, tb}
 }
 
 // Send requires that a batch is acknowledged.
