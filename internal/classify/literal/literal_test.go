@@ -91,7 +91,7 @@ func FuzzMembers(f *testing.F) {
 		for name, value, ok := cursor.Member(); ok; name, value, ok = cursor.Member() {
 			found[arena.Text(name)] = value
 			arena.Text(value)
-			value.Empty()
+			require.False(t, value.Cut && value.Kind == KindString && value.Empty())
 		}
 		var want map[string]json.RawMessage
 		if !utf8.ValidString(text) || json.Unmarshal([]byte(text), &want) != nil || want == nil {
