@@ -4,16 +4,15 @@ export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TOOLS := $(CURDIR)/.tools
-MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod examples/*/go.mod))
 
-.PHONY: build cli collector generate test test-race lint
+.PHONY: build cli collector generate help
 
-build: cli collector
+build: cli collector ## Build bin/runfailure and bin/otelcol-runfailure
 
-cli:
+cli: ## Build bin/runfailure alone
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/runfailure ./cmd/runfailure
 
-collector: $(TOOLS)/builder
+collector: $(TOOLS)/builder ## Build bin/otelcol-runfailure alone
 	@test -e bin/otelcol-runfailure || echo 'Building the collector. The first build takes several minutes.'
 	env 'dist.version=$(VERSION)' $(TOOLS)/builder --config builder-config.yaml
 	@mkdir -p bin && mv _build/otelcol-runfailure bin/
@@ -21,13 +20,10 @@ collector: $(TOOLS)/builder
 $(TOOLS)/builder $(TOOLS)/mdatagen: tools/go.mod
 	go -C tools build -o $@ go.opentelemetry.io/collector/cmd/$(@F)
 
-generate: $(TOOLS)/mdatagen
+generate: $(TOOLS)/mdatagen ## Regenerate the components' code and docs from their metadata.yaml
 	PATH='$(TOOLS)':"$$PATH" go generate ./...
 
-test:
-	go test ./...
-
-test-race:
-	CGO_ENABLED=1 go test -race ./...
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 include $(wildcard mk/*.mk)
