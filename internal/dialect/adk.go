@@ -13,6 +13,7 @@ var (
 	adkArguments = newKey("gcp.vertex.agent.tool_call_args")
 	adkResult    = newKey("gcp.vertex.agent.tool_response")
 	adkReply     = newKey("gcp.vertex.agent.llm_response")
+	adkToolType  = newKey("gen_ai.tool.type")
 	adkSession   = newKey("gcp.vertex.agent.session_id")
 )
 
@@ -75,7 +76,11 @@ func readADKTool(s *span) {
 	fill(&s.Call.Tool, strings.TrimPrefix(s.name, "execute_tool "))
 	// ADK writes a span's attributes once the call has returned. If it throws,
 	// JavaScript writes none, and Python has no id to write.
-	if s.scope == adkScope && !s.has(toolName, adkArguments, adkResult) || s.text(toolCallID) == "<not specified>" {
+	switch noID := s.text(toolCallID) == "<not specified>"; {
+	case noID && s.text(adkToolType) == "LongRunningFunctionTool" && s.Ending.Outcome == vocab.OutcomeOK:
+		s.end(meansWaiting) // it returned nothing, and its result comes in a later invocation
+		s.Ending.ForEvent = true
+	case noID, s.scope == adkScope && !s.has(toolName, adkArguments, adkResult):
 		s.fail(vocab.CauseNone, "")
 	}
 	arguments, result := s.payload(adkArguments), s.payload(adkResult)

@@ -13,7 +13,7 @@ const inputPrefix = "runfailure."
 // attributes is an index of the known attributes of one span.
 type attributes struct {
 	// slots holds, for each key, its position in found plus one.
-	slots     [maxKeys]uint8
+	slots     [maxKeys]uint16
 	found     []attribute
 	hasInputs bool
 }
@@ -38,7 +38,7 @@ func (a *attributes) index(from pcommon.Map) dialectSet {
 			a.hasInputs = a.hasInputs || strings.HasPrefix(name, inputPrefix)
 		} else if a.slots[k] == 0 {
 			a.found = append(a.found, attribute{k, value})
-			a.slots[k] = uint8(len(a.found))
+			a.slots[k] = uint16(len(a.found))
 			marked |= markedBy[k]
 		}
 	}

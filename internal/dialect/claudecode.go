@@ -13,6 +13,7 @@ var (
 	claudeToolName  = newKey("tool_name")
 	claudeCallID    = newKey("tool_use_id")
 	claudeToolInput = newKey("tool_input")
+	claudeFile      = newKey("file_path")
 	claudeSuccess   = newKey("success")
 	claudeError     = newKey("error")
 	claudeClass     = newKey("error_class")
@@ -32,7 +33,7 @@ var (
 		argument  string
 	}{
 		{newKey("full_command"), "command"},
-		{newKey("file_path"), "file_path"},
+		{claudeFile, "file_path"},
 		{newKey("skill_name"), "name"},
 	}
 )
@@ -99,7 +100,7 @@ func readClaudeTool(s *span) {
 	fill(&s.Call.ID, s.text(claudeCallID))
 	for _, name := range [...]string{"output", "content"} {
 		// What a Read returns is a file, which may say anything.
-		if output := s.eventText("tool.output", name); output != "" && !s.has(claudeTargets[1].attribute) {
+		if output := s.eventText("tool.output", name); output != "" && !s.has(claudeFile) {
 			s.setResult(recorded(output))
 		}
 	}

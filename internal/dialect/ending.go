@@ -83,7 +83,7 @@ func (s *span) settleEnding() {
 	if s.Kind != record.KindTool || end.Outcome != vocab.OutcomeOK && end.Outcome != vocab.OutcomeError {
 		return
 	}
-	means, ok := phraseIn(s.Result.Text)
+	means, ok := leadingPhrase(s.Result.Text)
 	switch {
 	case !ok || means == meansControlFlow:
 	case means == meansFailedResult && end.Outcome == vocab.OutcomeError:

@@ -66,7 +66,7 @@ func readGenAI(s *span) {
 		if name, ok := strings.CutPrefix(s.name, "execute_tool "); ok && s.Dialect == s.speaker.name {
 			fill(&s.Call.Tool, name)
 		}
-		fill(&s.Call.ID, s.text(toolCallID))
+		fill(&s.Call.ID, s.payload(toolCallID).Text)
 		s.setArguments(s.payload(toolArguments))
 		s.setResult(s.payload(toolResult))
 	case record.KindLLM:

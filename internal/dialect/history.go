@@ -178,13 +178,13 @@ func (s *span) nameAnswers(message string) {
 	s.Requests, s.Finish, s.Ending, s.droppedRequest = s.Requests[:own], finish, ending, dropped
 }
 
-// ending returns the part of a long text that is searched for how it ended.
-func ending(text string) string { return text[max(0, len(text)-payload.MaxTail):] }
+// endOf returns the part of a long text that is searched for how it ended.
+func endOf(text string) string { return text[max(0, len(text)-payload.MaxTail):] }
 
 // awaitsApproval reports whether messages end with a part of the type request
 // that no part of the type response follows. The types are given in their quotes,
 // which keeps them from matching inside a string.
 func awaitsApproval(messages, request, response string) bool {
-	end := ending(messages)
+	end := endOf(messages)
 	return strings.Contains(end, request) && !strings.Contains(end[strings.LastIndex(end, request):], response)
 }

@@ -1,10 +1,10 @@
 package dialect
 
 // key stands for an attribute name that some dialect reads. Zero is no key.
-type key uint8
+type key uint16
 
 const (
-	maxKeys      = 256
+	maxKeys      = 1024
 	keyTableBits = 11
 )
 

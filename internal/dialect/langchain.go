@@ -44,7 +44,7 @@ func (s *span) readChain(input, output string) {
 		return
 	}
 	// A call that never reached its tool shows only in a node's output.
-	end := ending(output)
+	end := endOf(output)
 	if strings.Contains(end, "rror") || strings.Contains(end, "rejected") {
 		s.readHistory(output, false)
 	}
@@ -179,7 +179,7 @@ func parsePrintedToolMessage(text string) (toolMessage, bool) {
 
 // isToolMessage reports whether a span's whole output is one ToolMessage.
 func isToolMessage(output string) bool {
-	if members := payload.Members(output); !strings.Contains(ending(output), `"tool_call_id"`) || !members.Next() || members.Key == "messages" {
+	if members := payload.Members(output); !strings.Contains(endOf(output), `"tool_call_id"`) || !members.Next() || members.Key == "messages" {
 		return false
 	}
 	_, ok := parseToolMessage(output)

@@ -88,16 +88,16 @@ func FuzzRead(f *testing.F) {
 			e := group[name]
 			for attribute, value := range e.attrs {
 				if text, ok := value.(string); ok && len(text) < 4096 {
-					f.Add(uint8(len(examples)), uint8(keyOf(attribute)), text[:len(text)*3/4])
-					f.Add(uint8(len(examples)), uint8(keyOf(attribute)), text)
+					f.Add(uint8(len(examples)), uint16(keyOf(attribute)), text[:len(text)*3/4])
+					f.Add(uint8(len(examples)), uint16(keyOf(attribute)), text)
 				}
 			}
 			examples = append(examples, e)
 		}
 	}
-	f.Fuzz(func(t *testing.T, index, attribute uint8, text string) {
+	f.Fuzz(func(t *testing.T, index uint8, attribute uint16, text string) {
 		e := examples[int(index)%len(examples)]
-		if name := keyNames[attribute]; name == "" {
+		if name := keyNames[attribute%maxKeys]; name == "" {
 			e.message = text
 		} else {
 			e.attrs = with(attrs{name: ""}, e.attrs)

@@ -58,8 +58,8 @@ var (
 	meansBadArguments = meaning{vocab.OutcomeError, vocab.CauseInvalidArguments}
 )
 
-// phrase is a text that a framework puts at the start of a result or an error
-// message, or else at its end.
+// phrase is a text that a framework puts at the start of a result, an answer or
+// an error message, or else at the end of one of the last two.
 type phrase struct {
 	prefix, suffix string
 	means          meaning
@@ -133,11 +133,10 @@ func dialectsNamed(scope, name string) dialectSet {
 	return set
 }
 
-// phraseIn returns the meaning of the stock text that text starts or ends with.
-// The text may still be in JSON quotes.
-func phraseIn(text string) (meaning, bool) {
-	text = strings.TrimSuffix(strings.TrimPrefix(text, `"`), `"`)
-	if text == "" {
+// leadingPhrase returns the meaning of the stock text that text starts with. The
+// text may still be in JSON quotes.
+func leadingPhrase(text string) (meaning, bool) {
+	if text = strings.TrimPrefix(text, `"`); text == "" {
 		return meaning{}, false
 	}
 	for _, p := range phrasesByStart[text[0]] {
@@ -145,6 +144,15 @@ func phraseIn(text string) (meaning, bool) {
 			return p.means, true
 		}
 	}
+	return meaning{}, false
+}
+
+// phraseIn also heeds stock endings, which are too weak a sign in a tool's own result.
+func phraseIn(text string) (meaning, bool) {
+	if means, ok := leadingPhrase(text); ok {
+		return means, true
+	}
+	text = strings.TrimSuffix(text, `"`)
 	for _, p := range phrasesAtEnd {
 		if strings.HasSuffix(text, p.suffix) {
 			return p.means, true

@@ -19,7 +19,7 @@ func Members(text string) Cursor {
 	if !IsObject(text) {
 		return Cursor{}
 	}
-	return Cursor{rest: text[skipSpace(text, 0)+1:], keyed: true}
+	return Cursor{rest: text[firstToken(text)+1:], keyed: true}
 }
 
 // Elements returns a cursor over an array. Any other text has no elements.
@@ -27,7 +27,7 @@ func Elements(text string) Cursor {
 	if !IsArray(text) {
 		return Cursor{}
 	}
-	return Cursor{rest: text[skipSpace(text, 0)+1:]}
+	return Cursor{rest: text[firstToken(text)+1:]}
 }
 
 // Next moves to the next value, and reports whether there is one.
@@ -71,7 +71,7 @@ func Field(text string, path ...string) string {
 // Only returns the raw value of an object's member, if it has no other.
 func Only(text, name string) (string, bool) {
 	members := Members(text)
-	if rest := members.rest[skipSpace(members.rest, 0):]; rest == "" || !strings.HasPrefix(rest[1:], name) {
+	if rest := members.rest[firstToken(members.rest):]; rest == "" || !strings.HasPrefix(rest[1:], name) {
 		return "", false
 	}
 	if !members.Next() || members.Key != name || opener(members.rest) != '}' {
@@ -89,7 +89,9 @@ func First(text string) string {
 
 func isSpace(c byte) bool { return c <= ' ' }
 
-func skipSpace(text string, i int) int {
+// firstToken returns the offset of the first byte that is not white space.
+func firstToken(text string) int {
+	i := 0
 	for i < len(text) && isSpace(text[i]) {
 		i++
 	}

@@ -74,7 +74,7 @@ func IsEmpty(raw string) bool {
 }
 
 func opener(text string) byte {
-	if i := skipSpace(text, 0); i < len(text) {
+	if i := firstToken(text); i < len(text) {
 		return text[i]
 	}
 	return 0
