@@ -43,8 +43,10 @@ type rig struct {
 
 	// downstream may refuse a batch, or take its time over it.
 	downstream func(ptrace.Traces) error
-	verdicts   []verdict
-	taken      int
+	// discard keeps the rig's own work out of a measurement.
+	discard  bool
+	verdicts []verdict
+	taken    int
 
 	journalErrors, dropped, unjudged int
 	evictions                        map[tracker.Eviction]int
@@ -93,6 +95,9 @@ func (r *rig) replaceEngine() {
 }
 
 func (r *rig) receive(ctx context.Context, traces ptrace.Traces) error {
+	if r.discard {
+		return nil
+	}
 	if r.downstream != nil {
 		if err := r.downstream(traces); err != nil {
 			return err
