@@ -18,7 +18,7 @@ func (c *Coder) Record(r *record.Record) {
 		hasRare    = r.TraceState != "" || r.Copied != "" || r.RunID != "" || len(r.Answers) > 0
 		hasSignals = r.Interaction != record.Interaction{} || r.Progress != record.Progress{}
 	)
-	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes)
+	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited)
 	Text(c, &r.Resource)
 	Text(c, &r.Service)
 	Text(c, &r.Dialect)

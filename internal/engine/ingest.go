@@ -45,6 +45,7 @@ func (e *Engine) ingest(ctx context.Context, traces ptrace.Traces) {
 	b := batches.Get().(*batch)
 	defer b.release()
 	b.engine, b.tenant, b.now = e, tenant.FromContext(ctx, e.settings.MetadataKeys), e.flow.Now()
+	b.followPartition(ctx)
 	e.settings.Reader.Read(ctx, traces, b)
 	e.store(ctx, &b.entry)
 	if b.late > 0 {
@@ -61,6 +62,8 @@ type batch struct {
 	tenant tenant.ID
 	now    time.Duration
 	entry  journal.Entry
+	// skipped is tracker.Position.Skipped, for a request from Kafka.
+	skipped record.Time
 
 	// A tenant takes up a place only once it sends an agent span.
 	asked, admitted bool
@@ -92,6 +95,7 @@ func (b *batch) Keep(r *record.Record) {
 		b.unjudged++
 		return
 	}
+	r.Inherited = r.Start < b.skipped
 	life, late := runs.Keep(b.tenant, r, b.now)
 	if late {
 		b.late++

@@ -88,6 +88,9 @@ func (j *Journal) appendSnapshot(ctx context.Context) error {
 			return err
 		}
 	}
+	for _, position := range j.runs.Positions() {
+		entry.Position(position)
+	}
 	for _, parcel := range j.pending.Parcels() {
 		codeParcel(entry.begin(opParcel), parcel)
 		if err := flushAt(snapshotEntrySize); err != nil {

@@ -19,6 +19,7 @@ const (
 	opForgotten
 	opParcel
 	opDelivered
+	opPosition
 )
 
 // Entry is operations that are stored together or not at all. The zero value is empty.
@@ -40,6 +41,9 @@ func (e *Entry) Record(ref tracker.Ref, r *record.Record) {
 	ref.Code(e.begin(opRecord))
 	e.coder.Record(r)
 }
+
+// Position adds how far a partition has been read.
+func (e *Entry) Position(position tracker.Position) { position.Code(e.begin(opPosition)) }
 
 // Changes adds a piece of upkeep, with the parcels that hold its verdicts.
 func (e *Entry) Changes(changes *tracker.Changes, parcels []*outbox.Parcel) {
@@ -100,6 +104,11 @@ func replay(c *codec.Coder, runs *tracker.Tracker, pending *outbox.Outbox) error
 			var id outbox.ParcelID
 			if codec.Number(c, &id); c.Err() == nil {
 				pending.Remove(id)
+			}
+		case opPosition:
+			var position tracker.Position
+			if position.Code(c); c.Err() == nil {
+				runs.RestorePosition(position)
 			}
 		default:
 			c.Fail()

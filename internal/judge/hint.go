@@ -13,6 +13,9 @@ func (t *trial) hint() string {
 		if t.loss == LossLimit {
 			return "Raise memory_limit_mib, max_calls_per_run or max_run_duration, and check the collector's log for a damaged journal"
 		}
+		if t.loss == LossRebalance {
+			return "Kafka offsets were skipped: set group_instance_id and storage, and filter no spans between the Kafka receiver and run_failure"
+		}
 		return "Set storage, so that open runs outlast a restart of the collector"
 	case vocab.ReasonNeverEnded:
 		return "End and export the agent's span on every exit, or raise idle_timeout if calls are slower than it"

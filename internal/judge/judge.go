@@ -26,6 +26,8 @@ const (
 	// LossBeforeStart is a run that was under way when the collector started.
 	// Failures that it shows still stand.
 	LossBeforeStart
+	// LossRebalance is a run that was under way when its Kafka partition came here.
+	LossRebalance
 	LossShutdown
 	// LossLimit also stands for a damaged journal.
 	LossLimit

@@ -34,7 +34,7 @@ func (t *trial) verdict() (vocab.Verdict, vocab.Reason) {
 		return vocab.VerdictUnknown, vocab.ReasonUnknownEffect
 	case r.Failures.Unverified > 0:
 		return vocab.VerdictUnknown, vocab.ReasonUnverifiedRedo
-	case t.loss == LossBeforeStart:
+	case t.loss == LossBeforeStart, t.loss == LossRebalance:
 		return vocab.VerdictUnknown, vocab.ReasonEvidenceLost
 	case r.Tool.Unrecorded > 0:
 		return vocab.VerdictUnknown, vocab.ReasonToolNotRecorded

@@ -64,6 +64,8 @@ type Record struct {
 	Interaction Interaction
 	Progress    Progress
 
+	// Inherited is set on a span that began before this collector took over its Kafka partition.
+	Inherited bool
 	// Arrived is when the tracker took the record, on its own clock. Only timers read it.
 	Arrived time.Duration
 }

@@ -35,6 +35,8 @@ func (h *hearing) loss(run *heardRun, by vocab.ClosedBy) judge.Loss {
 		return judge.LossLimit
 	case by == vocab.ClosedByShutdown && !run.Ended:
 		return judge.LossShutdown
+	case slices.ContainsFunc(run.Records, func(r *record.Record) bool { return r.Inherited }):
+		return judge.LossRebalance
 	case run.Top != nil && run.Top.Start < started && started < run.Top.End:
 		return judge.LossBeforeStart
 	default:

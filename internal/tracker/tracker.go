@@ -42,10 +42,11 @@ type Life uint64
 // Tracker holds the state of all runs. Its times are readings of one clock that
 // starts at zero.
 type Tracker struct {
-	settings Settings
-	shards   [shardCount]shard
-	lives    atomic.Uint64
-	tenants  tenantSet
+	settings  Settings
+	shards    [shardCount]shard
+	lives     atomic.Uint64
+	tenants   tenantSet
+	positions positions
 
 	// These belong to upkeep.
 	links      map[link][]*trace
@@ -75,6 +76,7 @@ type shard struct {
 // New returns an empty Tracker.
 func New(settings Settings) *Tracker {
 	t := &Tracker{settings: settings, links: map[link][]*trace{}}
+	t.positions.of = map[Partition]Position{}
 	for i := range t.shards {
 		t.shards[i].traces = map[Key]*trace{}
 	}
