@@ -1,0 +1,122 @@
+package kafka
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/runfailure/runfailure/e2e/harness"
+	"github.com/runfailure/runfailure/e2e/workload"
+)
+
+const seed = 1
+
+// load is 600 runs, 150 of them under way at a time.
+func load() ([]workload.Run, []ptrace.Traces) {
+	runs := workload.Runs(seed, 1, 600)
+	return runs, workload.Interleave(seed, runs, 150, 128)
+}
+
+func TestThreeJudgesAgreeWithOne(t *testing.T) {
+	runs, batches := load()
+	judge := func(judges int) *harness.Sink {
+		c := startCluster(t, judges)
+		c.Send(batches...)
+		workload.AwaitWhole(t, runs, c.sink)
+		for _, judge := range c.judges {
+			closures := judge.SelfMetric(t, "otelcol_processor_run_failure_closures")
+			assert.InEpsilon(t, len(runs)/judges, closures, 0.3, "the judges do not share the work")
+		}
+		c.stopJudges()
+		assert.Zero(t, workload.MissingSpans(runs, c.sink))
+		assert.Len(t, c.sink.Verdicts(), len(runs))
+		return c.sink
+	}
+	one, three := judge(1), judge(3)
+	workload.RequireSameReports(t, one.Latest(), three.Latest())
+	require.EqualValues(t, len(runs), workload.NetTotals(one).Sum("runfailure.runs"))
+	assert.Equal(t, workload.NetTotals(one), workload.NetTotals(three))
+}
+
+// sendAround sends the load in real time, and calls event when half of it has been sent.
+func (c *cluster) sendAround(batches []ptrace.Traces, event func()) {
+	c.t.Helper()
+	var clock workload.Clock
+	for i, batch := range batches {
+		if i == len(batches)/2 {
+			event()
+		}
+		clock.Stamp(harness.SpansOf(batch))
+		c.Send(batch)
+	}
+}
+
+func TestAJudgeThatComesBackKeepsItsRuns(t *testing.T) {
+	for name, stop := range map[string]func(*harness.Process){"stop": (*harness.Process).Stop, "kill": (*harness.Process).Kill} {
+		t.Run(name, func(t *testing.T) {
+			runs, batches := load()
+			c := startCluster(t, 3)
+			c.sendAround(batches, func() { stop(c.judges[0].Process) })
+			c.judges[0].Restart()
+			workload.AwaitWhole(t, runs, c.sink)
+			harness.Eventually(t, func(t *assert.CollectT) { assert.Zero(t, workload.MissingSpans(runs, c.sink)) })
+			assert.Empty(t, workload.FalseAllClears(runs, c.sink.Verdicts()))
+		})
+	}
+}
+
+func TestRebalanceGivesNoFalseAllClear(t *testing.T) {
+	for name, tc := range map[string]struct {
+		before, after int
+		change        func(*cluster)
+	}{
+		"a judge stays away": {3, 2, func(c *cluster) { c.judges[0].Stop() }},
+		"a judge joins":      {2, 3, func(c *cluster) { c.addJudge() }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			runs, batches := load()
+			c := startCluster(t, tc.before, "receivers::kafka::session_timeout: 6s")
+			var underWay []workload.Run
+			c.sendAround(batches, func() {
+				var ended []workload.Run
+				ended, underWay = progress(runs, batches[:len(batches)/2])
+				c.awaitConsumed()
+				// A verdict that is still within its grace would stay on the stopped judge's disk.
+				workload.AwaitWhole(t, ended, c.sink)
+				tc.change(c)
+				c.awaitMembers(tc.after)
+			})
+			latest := workload.AwaitEnded(t, runs, c.sink)
+
+			assert.Empty(t, workload.FalseAllClears(runs, c.sink.Verdicts()))
+			lost := workload.RequireRightOrLost(t, runs, latest)
+			cut := workload.RequireRightOrLost(t, underWay, latest)
+			assert.Positive(t, cut, "the rebalance cut no run")
+			t.Logf("%d runs, %d under way at the rebalance; evidence_lost: %d of those and %d others", len(runs), len(underWay), cut, lost-cut)
+
+			var clock workload.Clock
+			later := workload.Runs(seed, 1_000_000, 60)
+			c.Send(workload.Batches(clock.Stamp(workload.Whole(later)), 128)...)
+			workload.AwaitWhole(t, later, c.sink)
+			harness.Eventually(t, func(t *assert.CollectT) { assert.Zero(t, workload.MissingSpans(runs, c.sink)) })
+		})
+	}
+}
+
+// progress sorts the runs that have begun in the batches by whether their root is among them.
+func progress(runs []workload.Run, sent []ptrace.Traces) (ended, underWay []workload.Run) {
+	spans := map[string]int{}
+	for _, span := range harness.SpansOf(sent...) {
+		spans[span.TraceID().String()]++
+	}
+	for _, run := range runs {
+		if count := spans[run.Key.ID]; count == len(run.Spans) {
+			ended = append(ended, run)
+		} else if count > 0 {
+			underWay = append(underWay, run)
+		}
+	}
+	return ended, underWay
+}

@@ -1,0 +1,79 @@
+package resilience
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/runfailure/runfailure/e2e/harness"
+	"github.com/runfailure/runfailure/e2e/workload"
+	"github.com/runfailure/runfailure/internal/agenttest"
+	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/vocab"
+)
+
+const tenantHeader = "x-tenant"
+
+var withTenants = []string{
+	"receivers::otlp::protocols::grpc::include_metadata: true",
+	"processors::run_failure::metadata_keys: [" + tenantHeader + "]",
+}
+
+func keyOf(tenant string, trace uint64) harness.RunKey {
+	return harness.RunKey{Tenant: tenantHeader + "=" + tenant, ID: workload.Key(trace).ID}
+}
+
+func TestTenantsWithEqualTraceIDsShareNothing(t *testing.T) {
+	t.Parallel()
+	store := harness.FreeAddr(t)
+	r := start(t, withTenants, withStorage, withMetrics, []string{
+		fmt.Sprintf("exporters::run_store: {endpoint: '%s', path: runs.db, metadata_keys: [%s]}", store, tenantHeader),
+		"service::pipelines::traces::exporters: [run_metrics, run_store, otlp_grpc/sink]",
+	})
+	// In one run, globex's write would redo acme's.
+	acme := agenttest.Run(agenttest.FailedWrite("a.txt")).Spans(1, agenttest.Past)
+	globex := agenttest.Run(agenttest.LLM(), agenttest.Write("a.txt")).Spans(1, agenttest.Past)
+	r.WithHeader(tenantHeader, "acme").Send(agenttest.Batch(acme[:2]...))
+	r.WithHeader(tenantHeader, "globex").Send(agenttest.Batch(globex[:3]...))
+	r.collector.Restart()
+	r.WithHeader(tenantHeader, "acme").Send(agenttest.Batch(acme[2:]...))
+	r.WithHeader(tenantHeader, "globex").Send(agenttest.Batch(globex[3:]...))
+
+	latest := r.sink.AwaitRuns(2)
+	want := map[string]vocab.Verdict{"acme": vocab.VerdictFailed, "globex": vocab.VerdictClean}
+	for tenant, verdict := range want {
+		assert.Equal(t, verdict, latest[keyOf(tenant, 1)].Verdict, tenant)
+		status, stored := storedRun(t, store, keyOf(tenant, 1).ID, tenant)
+		assert.Equal(t, http.StatusOK, status, tenant)
+		assert.Equal(t, verdict, stored.Verdict, tenant)
+	}
+	assert.NotEqual(t, latest[keyOf("acme", 1)].Span.SpanID(), latest[keyOf("globex", 1)].Span.SpanID())
+	status, _ := storedRun(t, store, workload.Key(1).ID, "initech")
+	assert.Equal(t, http.StatusNotFound, status)
+
+	r.collector.Stop()
+	totals := workload.NetTotals(r.sink)
+	assert.EqualValues(t, 2, totals.Sum("runfailure.runs"))
+	for tenant, verdict := range want {
+		assert.EqualValues(t, 1, totals.Sum("runfailure.runs", "tenant="+keyOf(tenant, 1).Tenant, "verdict="+verdict.String()), tenant)
+		assert.EqualValues(t, 1, totals.Sum("runfailure.tool.calls", "tenant="+keyOf(tenant, 1).Tenant), tenant)
+	}
+}
+
+func storedRun(t *testing.T, store, id, tenant string) (status int, stored report.Report) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+store+"/api/v1/runs/"+id, http.NoBody)
+	require.NoError(t, err)
+	request.Header.Set(tenantHeader, tenant)
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	if response.StatusCode == http.StatusOK {
+		require.NoError(t, json.NewDecoder(response.Body).Decode(&stored))
+	}
+	return response.StatusCode, stored
+}
