@@ -88,6 +88,8 @@ func TestRedo(t *testing.T) {
 			Run(Tool("create_page", `{"title":"x"}`, "Error: no"), Tool("create_page", `{"title":"y","parent_id":1}`, "")),
 			"failed/unresolved_action",
 		},
+		{"part of the target left out", Run(FailedWrite("a"), Tool("write_file", `{"path":"a","repo":"r"}`, "")), "recovered/redone"},
+		{"part left out, and the rest differs", Run(FailedWrite("a"), Tool("write_file", `{"path":"b","repo":"r"}`, "")), "failed/unresolved_action"},
 		{"both checks pass later", Run(shell("make lint && make test", 2), shell("make test", 0), shell("make lint", 0)), "recovered/redone evidence.0.redone_by=#5"},
 		{"one check passes later", Run(shell("make lint && make test", 2), shell("make lint", 0)), "failed/unresolved_action"},
 		{"masked pass", Run(shell("pytest", 1), shell("pytest || true", 0)), "unknown/unverified_redo"},

@@ -97,8 +97,8 @@ func (s *successes) redo(failed *record.Action) redo {
 	return found
 }
 
-// neverHadTarget reports whether the failed call lacked what names the later
-// call's target. Whatever it did name must be unchanged: else it had a target,
+// neverHadTarget reports whether the failed call lacked some of what names
+// the later call's target. Whatever it did name must be unchanged: else it had a target,
 // and the later call is about another.
 func neverHadTarget(failed, later *record.Action) bool {
 	if failed.Target.Source == vocab.TargetSourceMissing {
@@ -106,12 +106,11 @@ func neverHadTarget(failed, later *record.Action) bool {
 	}
 	leftOut := false
 	for _, argument := range later.Arguments {
-		if argument.NamesTarget {
-			if findArgument(failed, argument.Name) != nil {
-				return false
-			}
-			leftOut = true
+		had := findArgument(failed, argument.Name)
+		if argument.NamesTarget && had != nil && had.Value != argument.Value {
+			return false
 		}
+		leftOut = leftOut || argument.NamesTarget && had == nil
 	}
 	return leftOut && !slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
 		kept := findArgument(later, argument.Name)
