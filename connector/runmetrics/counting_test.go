@@ -107,7 +107,7 @@ func TestOtherSpansCostNothing(t *testing.T) {
 func TestMalformedVerdictIsSkippedWhole(t *testing.T) {
 	f := newFixture(t)
 	traces := wire.Encode([]wire.Verdict{verdict(0, tally(failedRun, 1), tally(toolCall("pay"), 1)), verdict(1, tally(cleanRun, 1))})
-	traces.ResourceSpans().At(0).ScopeSpans().At(0).Spans().At(0).Events().At(1).Attributes().PutStr("runfailure.tally.count", "****")
+	traces.ResourceSpans().At(0).ScopeSpans().At(0).Spans().At(0).Events().At(0).Attributes().PutStr("runfailure.tally.counts", "****")
 	require.NoError(t, f.ConsumeTraces(t.Context(), traces))
 
 	got := f.settled()

@@ -41,11 +41,14 @@ func (l *Log) Add(r *record.Record) {
 	l.data, l.texts = c.out, c.texts
 }
 
+// Rest frees what only speeds up further records, for a log that is unlikely to get any.
+func (l *Log) Rest() { l.texts = nil }
+
 // Len is the number of records.
 func (l *Log) Len() int { return l.seen.count }
 
 // Size is the heap that the log holds, in bytes.
-func (l *Log) Size() int { return cap(l.data) + 8*cap(l.texts) + 8*cap(l.seen.slots) }
+func (l *Log) Size() int { return cap(l.data) + 12*cap(l.texts) + 8*cap(l.seen.slots) }
 
 // Snapshot is a log's records at one moment. It needs no lock, as a log only appends.
 type Snapshot struct {

@@ -2,8 +2,7 @@ package codec
 
 import (
 	"encoding/binary"
-
-	"github.com/zeebo/xxh3"
+	"hash/maphash"
 )
 
 // A text starts with a tag: 0 if it is empty, 2*length+1 if its bytes follow,
@@ -12,7 +11,15 @@ import (
 // textTable remembers where recent texts were written. It is small enough to scan.
 type textTable []textEntry
 
-type textEntry struct{ hash, offset uint32 }
+// textEntry takes equal hashes for equal texts: checking would cost each span a
+// cache miss a text, to rule out a mistake of one in 2^58.
+type textEntry struct {
+	hashHigh, hashLow uint32
+	offset            uint32
+}
+
+// The seed is random, so that no sender can make two texts collide.
+var textSeed = maphash.MakeSeed()
 
 const (
 	firstTexts = 16
@@ -32,14 +39,14 @@ func Text[T ~string](c *Coder, value *T) {
 }
 
 func (c *Coder) writeText(text string) {
-	hash := uint32(xxh3.HashString(text))
-	for _, entry := range c.texts {
-		if entry.hash == hash && c.wroteAt(entry.offset, text) {
-			c.out = binary.AppendUvarint(c.out, 2*(uint64(entry.offset)+1))
+	hash := maphash.String(textSeed, text)
+	entry := textEntry{uint32(hash >> 32), uint32(hash), uint32(len(c.out))}
+	for _, known := range c.texts {
+		if known.hashLow == entry.hashLow && known.hashHigh == entry.hashHigh {
+			c.out = binary.AppendUvarint(c.out, 2*(uint64(known.offset)+1))
 			return
 		}
 	}
-	entry := textEntry{hash, uint32(len(c.out))}
 	switch {
 	case c.texts == nil:
 		c.texts = append(make(textTable, 0, firstTexts), entry)
@@ -47,15 +54,10 @@ func (c *Coder) writeText(text string) {
 		c.texts = append(c.texts, entry)
 	default:
 		// Mixing in the offset keeps two texts from evicting each other for ever.
-		c.texts[(hash+entry.offset)%maxTexts] = entry
+		c.texts[(entry.hashLow+entry.offset)%maxTexts] = entry
 	}
 	c.out = binary.AppendUvarint(c.out, 2*uint64(len(text))+1)
 	c.out = append(c.out, text...)
-}
-
-func (c *Coder) wroteAt(offset uint32, text string) bool {
-	tag, width := binary.Uvarint(c.out[offset:])
-	return string(c.out[int(offset)+width:][:tag/2]) == text
 }
 
 func (c *Coder) readText() string {

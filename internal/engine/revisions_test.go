@@ -30,7 +30,7 @@ func TestVerdictSpanSitsUnderTheTopSpan(t *testing.T) {
 	assert.Equal(t, ptrace.StatusCodeError, span.Status().Code())
 	assert.Equal(t, top.SpanID(), span.ParentSpanID())
 	assert.Equal(t, top.StartTimestamp(), span.StartTimestamp())
-	assert.Equal(t, top.StartTimestamp(), span.EndTimestamp())
+	assert.Equal(t, top.StartTimestamp()+1, span.EndTimestamp())
 	assert.Equal(t, top.Flags(), span.Flags())
 	assert.Equal(t, "ot=th:8", span.TraceState().AsRaw())
 	assert.Equal(t, SpanID(5), vocab.SpanID(span.Links().At(0).SpanID()))

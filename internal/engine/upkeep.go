@@ -93,10 +93,7 @@ func (e *Engine) apply(ctx context.Context, work iter.Seq[*tracker.Changes]) {
 // commit stores verdicts before they are sent, so that a crash can repeat one but not change it.
 func (e *Engine) commit(ctx context.Context, changes *tracker.Changes) {
 	e.settings.Monitor.Changed(ctx, changes)
-	parcels, err := e.pending.Add(changes.Verdicts)
-	if err != nil {
-		e.settings.Monitor.VerdictsDropped(ctx, len(changes.Verdicts), err)
-	}
+	parcels := e.pending.Add(changes.Verdicts)
 	if e.journal != nil {
 		e.entry.Reset()
 		e.entry.Changes(changes, parcels)

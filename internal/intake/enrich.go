@@ -19,6 +19,8 @@ func enrich(span ptrace.Span, rec *record.Record, markErrors bool) {
 		return
 	}
 	attrs := span.Attributes()
+	// Left to itself, the list would double.
+	attrs.EnsureCapacity(attrs.Len() + addedAttributes(rec))
 	attrs.PutStr(wire.AttrCallKind, kind.String())
 	attrs.PutStr(wire.AttrCallOutcome, rec.Result.Outcome.String())
 	if rec.Result.Cause != vocab.CauseNone {
@@ -33,4 +35,15 @@ func enrich(span ptrace.Span, rec *record.Record, markErrors bool) {
 	if markErrors && rec.Result.Outcome.Failed() {
 		span.Status().SetCode(ptrace.StatusCodeError)
 	}
+}
+
+func addedAttributes(rec *record.Record) int {
+	n := 2
+	if rec.Result.Cause != vocab.CauseNone {
+		n++
+	}
+	if rec.Tool.Action.Effect != vocab.EffectNone {
+		n++
+	}
+	return n
 }

@@ -92,7 +92,7 @@ func (j *Journal) appendSnapshot(ctx context.Context) error {
 		entry.Position(position)
 	}
 	for _, parcel := range j.pending.Parcels() {
-		codeParcel(entry.begin(opParcel), parcel)
+		parcel.Code(entry.begin(opParcel))
 		if err := flushAt(snapshotEntrySize); err != nil {
 			return err
 		}

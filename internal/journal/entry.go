@@ -1,12 +1,9 @@
 package journal
 
 import (
-	"strings"
-
 	"github.com/runfailure/runfailure/internal/codec"
 	"github.com/runfailure/runfailure/internal/outbox"
 	"github.com/runfailure/runfailure/internal/record"
-	"github.com/runfailure/runfailure/internal/tenant"
 	"github.com/runfailure/runfailure/internal/tracker"
 )
 
@@ -54,7 +51,7 @@ func (e *Entry) Changes(changes *tracker.Changes, parcels []*outbox.Parcel) {
 		changes.Forgotten[i].Code(e.begin(opForgotten))
 	}
 	for _, parcel := range parcels {
-		codeParcel(e.begin(opParcel), parcel)
+		parcel.Code(e.begin(opParcel))
 	}
 }
 
@@ -63,13 +60,6 @@ func (e *Entry) Delivered(ids []outbox.ParcelID) {
 	for i := range ids {
 		codec.Number(e.begin(opDelivered), &ids[i])
 	}
-}
-
-func codeParcel(c *codec.Coder, parcel *outbox.Parcel) {
-	codec.Number(c, &parcel.ID)
-	codec.Text(c, &parcel.Tenant)
-	codec.Number(c, &parcel.Verdicts)
-	c.Blob(&parcel.Data)
 }
 
 // replay applies an entry's operations, up to the first that cannot be read.
@@ -96,8 +86,7 @@ func replay(c *codec.Coder, runs *tracker.Tracker, pending *outbox.Outbox) error
 			}
 		case opParcel:
 			var parcel outbox.Parcel
-			if codeParcel(c, &parcel); c.Err() == nil {
-				parcel.Tenant = tenant.ID(strings.Clone(string(parcel.Tenant)))
+			if parcel.Code(c); c.Err() == nil {
 				pending.Restore(&parcel)
 			}
 		case opDelivered:

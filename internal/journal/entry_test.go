@@ -12,6 +12,7 @@ import (
 	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/tracker"
 	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/wire"
 )
 
 func newTracker() *tracker.Tracker {
@@ -30,7 +31,7 @@ func FuzzReplay(f *testing.F) {
 	}
 	for changes := range runs.Sweep(time.Minute) {
 		changes.Forgotten = nil
-		entry.Changes(changes, []*outbox.Parcel{{ID: 1, Verdicts: 1, Data: []byte("x")}})
+		entry.Changes(changes, outbox.New(1<<20).Add(changes.Verdicts))
 	}
 	entry.Delivered([]outbox.ParcelID{1})
 	f.Add(string(entry.coder.Bytes()))
@@ -39,8 +40,7 @@ func FuzzReplay(f *testing.F) {
 		runs := newTracker()
 		_ = replay(codec.NewReader(payload), runs, outbox.New(1<<20)) // a part may have been applied all the same
 		for changes := range runs.EndOfInput() {
-			_, err := outbox.New(1 << 20).Add(changes.Verdicts)
-			require.NoError(t, err)
+			require.Equal(t, len(changes.Verdicts), wire.Encode(changes.Verdicts).SpanCount())
 		}
 		require.Zero(t, runs.Open())
 	})

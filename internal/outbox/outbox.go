@@ -3,33 +3,16 @@ package outbox
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/consumer/consumererror"
-	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/tenant"
 	"github.com/runfailure/runfailure/internal/wire"
 )
-
-// ParcelID names a parcel in the journal.
-type ParcelID uint64
-
-// Parcel is verdict spans of one tenant. They are kept serialized, so that each
-// retry sends exactly the same, whatever the pipeline did to the last copy.
-type Parcel struct {
-	ID       ParcelID
-	Tenant   tenant.ID
-	Verdicts int
-	Data     []byte
-
-	// fresh saves the first attempt from parsing Data.
-	fresh *ptrace.Traces
-}
 
 // Outbox is a queue of parcels. Only Verdicts and Bytes are safe for concurrent use.
 type Outbox struct {
@@ -54,25 +37,23 @@ func (o *Outbox) Full() bool { return o.Bytes() >= o.maxBytes }
 // Parcels lists what waits for delivery.
 func (o *Outbox) Parcels() []*Parcel { return o.parcels }
 
-// Add queues verdicts as one parcel a tenant, and returns those. It reorders them.
-func (o *Outbox) Add(verdicts []wire.Verdict) ([]*Parcel, error) {
-	slices.SortStableFunc(verdicts, func(a, b wire.Verdict) int { return strings.Compare(a.Report.Tenant, b.Report.Tenant) })
+// Add queues verdicts as one parcel a tenant, and returns those. It takes over the slice.
+func (o *Outbox) Add(verdicts []wire.Verdict) []*Parcel {
+	byTenant := func(a, b wire.Verdict) int { return strings.Compare(a.Report.Tenant, b.Report.Tenant) }
+	if !slices.IsSortedFunc(verdicts, byTenant) {
+		slices.SortStableFunc(verdicts, byTenant)
+	}
 	var added []*Parcel
 	for len(verdicts) > 0 {
 		owner, n := verdicts[0].Report.Tenant, 1
 		for n < len(verdicts) && verdicts[n].Report.Tenant == owner {
 			n++
 		}
-		traces := wire.Encode(verdicts[:n])
-		data, err := (&ptrace.ProtoMarshaler{}).MarshalTraces(traces)
-		if err != nil {
-			return added, fmt.Errorf("serializing verdicts: %w", err)
-		}
-		parcel := &Parcel{ID: o.lastID + 1, Tenant: tenant.ID(owner), Verdicts: n, Data: data, fresh: &traces}
+		parcel := &Parcel{ID: o.lastID + 1, Tenant: tenant.ID(owner), Verdicts: n, fresh: verdicts[:n]}
 		o.Restore(parcel)
 		added, verdicts = append(added, parcel), verdicts[n:]
 	}
-	return added, nil
+	return added
 }
 
 // Restore queues a parcel, unless it is there already.
@@ -82,7 +63,6 @@ func (o *Outbox) Restore(parcel *Parcel) {
 	}
 	o.parcels, o.lastID = append(o.parcels, parcel), max(o.lastID, parcel.ID)
 	o.verdicts.Add(int64(parcel.Verdicts))
-	o.bytes.Add(int64(cap(parcel.Data)))
 }
 
 // Remove takes parcels out of the queue.
@@ -92,15 +72,19 @@ func (o *Outbox) Remove(ids ...ParcelID) {
 			return false
 		}
 		o.verdicts.Add(-int64(p.Verdicts))
-		o.bytes.Add(-int64(cap(p.Data)))
+		o.bytes.Add(-p.counted)
 		return true
 	})
 }
 
-// Shelve drops the parsed copies, for when delivery is put off: they are large and not counted.
+// Shelve packs what is left in the queue, and counts its memory. Call it when delivery is put off.
 func (o *Outbox) Shelve() {
 	for _, parcel := range o.parcels {
-		parcel.fresh = nil
+		if parcel.counted == 0 {
+			parcel.pack()
+			parcel.fresh, parcel.spans, parcel.counted = nil, nil, int64(cap(parcel.data))+parcelOverhead
+			o.bytes.Add(parcel.counted)
+		}
 	}
 }
 
@@ -136,18 +120,6 @@ func (o *Outbox) Deliver(ctx context.Context, next consumer.ConsumeTracesFunc) R
 	o.Remove(receipt.Done...)
 	o.Shelve()
 	return receipt
-}
-
-func (p *Parcel) send(ctx context.Context, next consumer.ConsumeTracesFunc) error {
-	ctx = p.Tenant.Context(ctx)
-	if p.fresh != nil {
-		return next(ctx, *p.fresh)
-	}
-	traces, err := (&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(p.Data)
-	if err != nil {
-		return consumererror.NewPermanent(fmt.Errorf("reading stored verdicts: %w", err))
-	}
-	return next(ctx, traces)
 }
 
 // Discard empties the queue, and returns how many verdicts it held.

@@ -88,7 +88,10 @@ func (h *hearing) schedule(u *unit, standing phase, due time.Duration) {
 				tr.schedule(max(h.earliestClosure(tr), h.now+1))
 				return
 			}
-			tr.setPhase(standing)
+			if tr.setPhase(standing); standing == phaseEnded {
+				tr.log.Rest()
+				tr.resize()
+			}
 			tr.schedule(max(due, h.now+1))
 		})
 	}

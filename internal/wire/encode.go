@@ -30,7 +30,7 @@ type Parent struct {
 
 // Room for the attributes of a usual span and event, to allocate once.
 const (
-	spanAttributes  = 60
+	spanAttributes  = 56
 	eventAttributes = 6
 )
 
@@ -80,33 +80,24 @@ func (v *Verdict) encode(span ptrace.Span) {
 	span.Attributes().EnsureCapacity(span.Attributes().Len() + spanAttributes)
 	reportFields(&mapping{attrs: span.Attributes()}, r)
 
-	span.Events().EnsureCapacity(len(r.Evidence) + len(r.Trajectory.Calls) + len(v.Tallies))
+	span.Events().EnsureCapacity(len(r.Evidence) + len(r.Trajectory.Calls) + 1)
 	for i := range r.Evidence {
 		failure := &r.Evidence[i]
-		failureFields(&mapping{attrs: addEvent(span, eventFailure)}, failure)
+		failureFields(&mapping{attrs: addEvent(span, eventFailure, eventAttributes)}, failure)
 		link := span.Links().AppendEmpty()
 		link.SetTraceID(pcommon.TraceID(cmp.Or(failure.TraceID, r.Run.TraceID)))
 		link.SetSpanID(pcommon.SpanID(failure.SpanID))
 	}
 	for i := range r.Trajectory.Calls {
-		callFields(&mapping{attrs: addEvent(span, eventCall)}, &r.Trajectory.Calls[i])
+		callFields(&mapping{attrs: addEvent(span, eventCall, eventAttributes)}, &r.Trajectory.Calls[i])
 	}
-	own := report.Origin{Service: r.Run.Service, Agent: r.Run.Agent, Copied: v.Parent.Copied}
-	for i := range v.Tallies {
-		tally, attrs := &v.Tallies[i], addEvent(span, eventTally)
-		tallyFields(&mapping{attrs: attrs}, tally)
-		if tally.Origin != own {
-			attrs.PutStr(attrTallyService, tally.Origin.Service)
-			attrs.PutStr(attrTallyAgent, tally.Origin.Agent)
-			Unpack(tally.Origin.Copied).MoveTo(attrs.PutEmptyMap(attrTallyCopied))
-		}
-	}
+	encodeTallies(span, v.Tallies, report.Origin{Service: r.Run.Service, Agent: r.Run.Agent, Copied: v.Parent.Copied})
 }
 
-func addEvent(span ptrace.Span, name string) pcommon.Map {
+func addEvent(span ptrace.Span, name string, attributes int) pcommon.Map {
 	event := span.Events().AppendEmpty()
 	event.SetName(name)
 	event.SetTimestamp(span.StartTimestamp())
-	event.Attributes().EnsureCapacity(eventAttributes)
+	event.Attributes().EnsureCapacity(attributes)
 	return event.Attributes()
 }

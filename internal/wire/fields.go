@@ -121,27 +121,3 @@ func callFields(m *mapping, c *report.Call) {
 	m.str(p+"target", &c.Target, ifSet)
 	m.str(p+"message", &c.Message, ifSet)
 }
-
-// tallyFields names the attributes of a tally event.
-func tallyFields(m *mapping, t *report.Tally) {
-	const p = eventTally + "."
-	text(m, p+"metric", &t.Series.Metric)
-	m.integer(p+"count", &t.Count, always)
-	m.str(p+"name", &t.Series.Name, ifSet)
-	text(m, p+"verdict", &t.Series.Verdict)
-	text(m, p+"reason", &t.Series.Reason)
-	text(m, p+"outcome", &t.Series.Outcome)
-	text(m, p+"cause", &t.Series.Cause)
-	text(m, p+"resolution", &t.Series.Resolution)
-	text(m, p+"type", &t.Series.TokenType)
-	text(m, p+"state", &t.Series.State)
-	m.boolean(p+"silent", &t.Series.Silent, ifSet)
-	m.boolean(p+"certain", &t.Series.Certain, ifSet)
-}
-
-// A tally event has these only when its origin is not that of its verdict span.
-const (
-	attrTallyService = eventTally + ".service"
-	attrTallyAgent   = eventTally + ".agent"
-	attrTallyCopied  = eventTally + ".attributes"
-)

@@ -38,4 +38,10 @@ const (
 	eventFailure = Prefix + "failure"
 	eventCall    = Prefix + "trajectory.call"
 	eventTally   = Prefix + "tally"
+
+	attrTallyCounts = eventTally + ".counts"
+	// A tally event has these only when its origin is not that of its verdict span.
+	attrTallyService = eventTally + ".service"
+	attrTallyAgent   = eventTally + ".agent"
+	attrTallyCopied  = eventTally + ".attributes"
 )

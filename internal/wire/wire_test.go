@@ -94,3 +94,18 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func FuzzTallyLine(f *testing.F) {
+	f.Add("+3 tool.calls outcome=ok name=write file=x")
+	f.Add("-1 runs verdict=failed later=label silent=true")
+	f.Fuzz(func(t *testing.T, line string) {
+		var first, second TallyEntry
+		if first.parse(line) != nil {
+			return
+		}
+		var text strings.Builder
+		writeTallyLine(&text, &report.Tally{Series: first.Series, Count: first.Count})
+		require.NoError(t, second.parse(text.String()))
+		require.Equal(t, first, second)
+	})
+}
