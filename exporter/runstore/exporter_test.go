@@ -2,16 +2,19 @@ package runstore
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/component/componenttest"
 	"go.opentelemetry.io/collector/exporter"
 	"go.opentelemetry.io/collector/exporter/exportertest"
@@ -90,4 +93,34 @@ func TestWaitOutlastsTheServersTimeouts(t *testing.T) {
 	start(t, config)
 	status, _ := get(t, config, "/api/v1/runs/a?wait=1s")
 	assert.Equal(t, http.StatusNotFound, status)
+}
+
+// tokenAuth is an authenticator, and a host that has it as the extension "token".
+type tokenAuth struct {
+	component.StartFunc
+	component.ShutdownFunc
+}
+
+func (a tokenAuth) GetExtensions() map[component.ID]component.Component {
+	return map[component.ID]component.Component{component.MustNewID("token"): a}
+}
+
+func (tokenAuth) Authenticate(ctx context.Context, sources map[string][]string) (context.Context, error) {
+	if !slices.Contains(sources["token"], "secret") {
+		return ctx, errors.New("wrong token")
+	}
+	return ctx, nil
+}
+
+func TestAuthCoversThePageAndTheAPI(t *testing.T) {
+	withAuth, err := load(t, `auth: {authenticator: token, request_params: [token]}`)
+	require.NoError(t, err)
+	config := testConfig(t)
+	config.Server.Auth = withAuth.Server.Auth
+	require.NoError(t, create(t, config).Start(t.Context(), tokenAuth{}))
+	for _, path := range []string{"/", "/api/v1/runs"} {
+		refused, _ := get(t, config, path)
+		admitted, _ := get(t, config, path+"?token=secret")
+		assert.Equal(t, []int{http.StatusUnauthorized, http.StatusOK}, []int{refused, admitted}, path)
+	}
 }
