@@ -89,7 +89,9 @@ func (b *batch) Tracked(trace vocab.TraceID) bool {
 func (b *batch) Keep(r *record.Record) {
 	runs := b.engine.runs
 	if !b.asked {
-		b.asked, b.admitted = true, runs.Admit(b.tenant)
+		if b.asked, b.admitted = true, runs.Admit(b.tenant); !b.admitted {
+			b.turnAway()
+		}
 	}
 	if !b.admitted {
 		b.unjudged++
@@ -103,5 +105,14 @@ func (b *batch) Keep(r *record.Record) {
 	// Resends are stored too: the first copy's write may still be under way.
 	if b.engine.journal != nil {
 		b.entry.Record(tracker.Ref{Key: tracker.Key{Tenant: b.tenant, Trace: r.Trace}, Life: life}, r)
+	}
+}
+
+// turnAway leaves a mark, so that the tenant's runs do not look whole if it gets a place later.
+func (b *batch) turnAway() {
+	now := b.engine.wallTime()
+	b.engine.runs.TurnedAway(now)
+	if b.engine.journal != nil {
+		b.entry.TurnedAway(now)
 	}
 }

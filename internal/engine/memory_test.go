@@ -3,15 +3,18 @@ package engine_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	. "github.com/runfailure/runfailure/internal/agenttest" //nolint:revive,staticcheck // scripts read better without a qualifier
+	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/tracker"
 	"github.com/runfailure/runfailure/internal/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
@@ -137,4 +140,49 @@ func TestHeapKeptForACallIsSmallAndAccountedFor(t *testing.T) {
 		assert.LessOrEqual(t, kept, r.Memory()*5/4)
 		runtime.KeepAlive(steps)
 	}
+}
+
+func TestResendOfAnEvictedEndedRunIsNotCleared(t *testing.T) {
+	r := startRig(t, smallMemory)
+	spans := silentFailure.Spans(0, Past)
+	r.send(spans...)
+	r.expect(grace, "failed/unresolved_action root 1")
+	for trace := uint64(1); r.evictions[tracker.EvictionEnded] == 0; trace++ {
+		r.send(Unsent(LLM()).Spans(trace, Past)...)
+	}
+	r.send(spans[2:]...)
+	r.after(grace)
+	assert.Equal(t, vocab.ReasonEvidenceLost, r.latest()[TraceID(0).String()].Reason)
+}
+
+// sendMany adds copies of one span to trace 0, below its span 1.
+func (r *rig) sendMany(step Step, count uint64) {
+	const batchSize = 500
+	batch := Batch(slices.Repeat(Unsent(step).Spans(0, Past), batchSize)...)
+	for sent := uint64(0); sent < count; sent += batchSize {
+		for i, span := range batch.ResourceSpans().At(0).ScopeSpans().At(0).Spans().All() {
+			span.SetSpanID([8]byte(SpanID(100 + sent + uint64(i))))
+		}
+		require.NoError(r.t, r.ConsumeTraces(r.t.Context(), batch))
+	}
+}
+
+func TestTraceTooLargeToJudgeWithinTheLimitIsEvicted(t *testing.T) {
+	const limit = 16 << 20
+	r := startRig(t, func(s *tracker.Settings) { s.MaxMemory = limit })
+	r.sendMany(Write("a"), 30_000)
+	require.NotEmpty(t, r.verdicts)
+	first := r.verdicts[0]
+	assert.Equal(t, vocab.ClosedByLimit, first.ClosedBy)
+	assert.Less(t, first.Tool.Calls*int64(unsafe.Sizeof(record.Record{})), int64(limit), "decoded records")
+}
+
+func TestEndlessDatabaseSpansCostARunNeitherMemoryNorItsVerdict(t *testing.T) {
+	r := startRig(t)
+	spans := silentFailure.Spans(0, Past)
+	r.send(spans[:2]...)
+	r.sendMany(Plain("SELECT"), 400_000)
+	assert.Less(t, r.Memory(), int64(64<<20))
+	r.send(spans[2:]...)
+	r.expect(grace, "failed/unresolved_action root 1")
 }

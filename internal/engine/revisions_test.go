@@ -148,6 +148,6 @@ func TestTenantsAreApartAndBounded(t *testing.T) {
 	r.expect(lateWindow)
 	r.sendAs("c", spansOf(2, Run())...)
 	r.after(time.Second)
-	r.sendAs("c", spansOf(3, Run())...)
+	r.sendAs("c", Run().Spans(3, r.clock.Now())...)
 	r.expect(grace, "clean/clean root 1")
 }

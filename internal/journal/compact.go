@@ -88,6 +88,10 @@ func (j *Journal) appendSnapshot(ctx context.Context) error {
 			return err
 		}
 	}
+	// After the traces, or their tenants would seem to have been admitted since.
+	if at := j.runs.LastTurnedAway(); at != 0 {
+		entry.TurnedAway(at)
+	}
 	for _, position := range j.runs.Positions() {
 		entry.Position(position)
 	}

@@ -17,6 +17,7 @@ const (
 	opParcel
 	opDelivered
 	opPosition
+	opTurnedAway
 )
 
 // Entry is operations that are stored together or not at all. The zero value is empty.
@@ -41,6 +42,9 @@ func (e *Entry) Record(ref tracker.Ref, r *record.Record) {
 
 // Position adds how far a partition has been read.
 func (e *Entry) Position(position tracker.Position) { position.Code(e.begin(opPosition)) }
+
+// TurnedAway adds when a tenant was last refused a place.
+func (e *Entry) TurnedAway(at record.Time) { codec.Number(e.begin(opTurnedAway), &at) }
 
 // Changes adds a piece of upkeep, with the parcels that hold its verdicts.
 func (e *Entry) Changes(changes *tracker.Changes, parcels []*outbox.Parcel) {
@@ -98,6 +102,11 @@ func replay(c *codec.Coder, runs *tracker.Tracker, pending *outbox.Outbox) error
 			var position tracker.Position
 			if position.Code(c); c.Err() == nil {
 				runs.RestorePosition(position)
+			}
+		case opTurnedAway:
+			var at record.Time
+			if codec.Number(c, &at); c.Err() == nil {
+				runs.TurnedAway(at)
 			}
 		default:
 			c.Fail()

@@ -11,7 +11,7 @@ func (t *trial) hint() string {
 	switch t.Report.Reason {
 	case vocab.ReasonEvidenceLost:
 		if t.loss == LossLimit {
-			return "Raise memory_limit_mib, max_calls_per_run or max_run_duration, and check the collector's log for a damaged journal"
+			return "Raise memory_limit_mib, max_calls_per_run, max_run_duration or metadata_cardinality_limit, and check the collector's log for a damaged journal"
 		}
 		if t.loss == LossRebalance {
 			return "Kafka offsets were skipped: set group_instance_id and storage, and filter no spans between the Kafka receiver and run_failure"

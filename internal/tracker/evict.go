@@ -143,6 +143,10 @@ func (h *hearing) evict(u *unit) {
 	}
 	if standing == phaseEnded {
 		if h.forgetUnit(u) {
+			// A sender may yet repeat the run's last batch, which alone could look clean.
+			for _, v := range u.views {
+				h.endedEarly.add(v.trace.ownLink(), h.settings.MaxMemory)
+			}
 			h.changes.Evictions = append(h.changes.Evictions, EvictionEnded)
 		}
 		return
@@ -177,7 +181,7 @@ func (h *hearing) entomb(tr *trace, runs []*heardRun) {
 			}
 		}
 	}
-	tr.log, tr.calls, tr.lost = codec.Log{}, 0, true
+	tr.log, tr.calls, tr.plain, tr.lost = codec.Log{}, 0, 0, true
 	tr.hasRoot, tr.mayClose = false, false
 	tr.life, tr.judgedAt = Life(h.lives.Add(1)), h.now
 	tr.setPhase(phaseTombstone)

@@ -7,7 +7,7 @@ import (
 	"github.com/bits-and-blooms/bloom/v3"
 )
 
-// forgotten remembers the links of tombstones that there was no room for, in
+// forgotten remembers the links of traces that there was no room for, in
 // Bloom filters of a fixed size. They can only err by taking a whole run for the
 // remainder of a lost one, which makes its verdict unknown.
 type forgotten struct {

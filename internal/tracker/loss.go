@@ -30,6 +30,8 @@ func (h *hearing) loss(run *heardRun, by vocab.ClosedBy) judge.Loss {
 	switch {
 	case by == vocab.ClosedByLimit, run.wasLost(), h.limitTime(run) == 0, h.continuesLostTrace(run):
 		return judge.LossLimit
+	case run.Start < h.unreadBefore(run.views[0].trace.key.Tenant):
+		return judge.LossLimit
 	// No run that was open at the damage outlives max_run_duration.
 	case run.Start < h.blindSpots.Damaged && h.now < h.settings.MaxRunDuration:
 		return judge.LossLimit
@@ -50,7 +52,7 @@ func (run *heardRun) wasLost() bool {
 
 func (h *hearing) continuesLostTrace(run *heardRun) bool {
 	for _, v := range run.views {
-		if v.trace.lost || h.forgotten.mayHave(v.trace.ownLink()) {
+		if own := v.trace.ownLink(); v.trace.lost || h.forgotten.mayHave(own) || h.endedEarly.mayHave(own) {
 			return true
 		}
 	}

@@ -48,6 +48,7 @@ func inPieces(traces iter.Seq[*trace], work func(*trace, *Changes)) iter.Seq[*Ch
 func (t *Tracker) Sweep(now time.Duration) iter.Seq[*Changes] {
 	t.indexLinks()
 	t.forgotten.age(now, t.settings.MaxRunDuration)
+	t.endedEarly.age(now, t.settings.LateWindow)
 	t.releaseTenants()
 	return inPieces(t.due(now), func(tr *trace, changes *Changes) {
 		views := t.gather(tr)

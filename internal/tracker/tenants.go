@@ -4,16 +4,20 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/tenant"
 )
 
 // tenantSet is the tenants that may have state. Known ones are found without a lock.
 type tenantSet struct {
+	// known maps each to the value of turnedAway when it was admitted.
 	known sync.Map
 	mu    sync.Mutex
 	count int
 	// crowded is set when a tenant was turned away.
 	crowded atomic.Bool
+	// turnedAway is when that last happened, by the wall clock.
+	turnedAway atomic.Uint64
 }
 
 // Admit reports whether a tenant is within the limit on their number.
@@ -29,10 +33,23 @@ func (t *Tracker) Admit(owner tenant.ID) bool {
 		set.crowded.Store(true)
 		return known
 	}
-	if _, known := set.known.LoadOrStore(owner, struct{}{}); !known {
+	if _, known := set.known.LoadOrStore(owner, t.LastTurnedAway()); !known {
 		set.count++
 	}
 	return true
+}
+
+// TurnedAway notes that the spans of a tenant without a place went unread. It is safe for concurrent use.
+func (t *Tracker) TurnedAway(now record.Time) { t.tenants.turnedAway.Store(uint64(now)) }
+
+// LastTurnedAway is the latest time given to TurnedAway, or zero.
+func (t *Tracker) LastTurnedAway() record.Time { return record.Time(t.tenants.turnedAway.Load()) }
+
+// unreadBefore is the time up to which a tenant may have been among those turned away.
+func (t *Tracker) unreadBefore(owner tenant.ID) record.Time {
+	admitted, _ := t.tenants.known.Load(owner)
+	before, _ := admitted.(record.Time)
+	return before
 }
 
 // releaseTenants makes room, once it is wanted, by dropping tenants that have no state.

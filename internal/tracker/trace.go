@@ -38,12 +38,12 @@ type trace struct {
 	log   codec.Log
 	links []link
 	// arrivals counts calls past the limit too, which the log does not.
-	arrivals, calls, runIDs int
-	openSince, lastArrival  time.Duration
-	due                     time.Duration
-	position                int
-	size                    int64
-	phase                   phase
+	arrivals, calls, plain, runIDs int
+	openSince, lastArrival         time.Duration
+	due                            time.Duration
+	position                       int
+	size                           int64
+	phase                          phase
 	// These hint at which timer can close the trace, without assembling it.
 	hasRoot, mayClose, mayPause bool
 	overLimit                   bool
@@ -68,6 +68,13 @@ type trace struct {
 const (
 	traceOverhead = int(unsafe.Sizeof(trace{})) + 160
 	linkOverhead  = int(unsafe.Sizeof(link{})) + 160
+)
+
+// A hearing decodes all of a trace, into many times the heap that it takes at rest.
+// One at a time may take this part of the memory limit; a larger trace is charged for the rest.
+const (
+	hearingShare    = 8
+	heardRecordSize = int64(unsafe.Sizeof(record.Record{})) + 200
 )
 
 func (s *shard) create(key Key, life Life, now time.Duration) *trace {
@@ -113,6 +120,7 @@ func (tr *trace) reopen(now time.Duration) {
 
 func (tr *trace) resize() {
 	size := int64(traceOverhead + len(tr.key.Tenant) + tr.log.Size() + linkOverhead*len(tr.links) + cap(tr.ledgers) + 8*cap(tr.awaited))
+	size += heardRecordSize * max(0, int64(tr.log.Len())-tr.shard.freeRecords)
 	if size != tr.size {
 		tr.shard.bytes.Add(size - tr.size)
 		tr.size = size

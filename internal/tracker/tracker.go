@@ -49,8 +49,10 @@ type Tracker struct {
 	positions positions
 
 	// These belong to upkeep.
-	links      map[link][]*trace
-	forgotten  forgotten
+	links     map[link][]*trace
+	forgotten forgotten
+	// endedEarly stands in for ended runs that were evicted within their late_window.
+	endedEarly forgotten
 	blindSpots BlindSpots
 	scratch    []record.Record
 	coder      codec.Coder
@@ -67,10 +69,12 @@ type shard struct {
 	queue  dueQueue
 	// relinked lists the traces with links that upkeep has not indexed.
 	relinked []*trace
+	// freeRecords is how many a trace may have before it is charged for its hearing.
+	freeRecords int64
 	// These are written under mu, and read without it.
 	bytes, count, open atomic.Int64
 
-	_ [32]byte // a cache line of its own
+	_ [24]byte // a cache line of its own
 }
 
 // New returns an empty Tracker.
@@ -79,6 +83,7 @@ func New(settings Settings) *Tracker {
 	t.positions.of = map[Partition]Position{}
 	for i := range t.shards {
 		t.shards[i].traces = map[Key]*trace{}
+		t.shards[i].freeRecords = max(maxScratch, settings.MaxMemory/hearingShare/heardRecordSize)
 	}
 	return t
 }
@@ -115,6 +120,10 @@ func (t *Tracker) Keep(owner tenant.ID, r *record.Record, now time.Duration) (li
 	return tr.life, t.add(tr, r, now)
 }
 
+// maxPlainSpans bounds the HTTP, database and other inner spans that one trace
+// keeps. They give only ancestry, and a call also belongs to the span it starts within.
+const maxPlainSpans = 100_000
+
 func (t *Tracker) add(tr *trace, r *record.Record, now time.Duration) (late bool) {
 	if tr.log.Has(r) {
 		return false
@@ -132,6 +141,12 @@ func (t *Tracker) add(tr *trace, r *record.Record, now time.Duration) (late bool
 			return late
 		}
 	}
+	if r.Kind == record.KindPlain && !r.Parent.IsZero() && !r.HasRemoteParent() {
+		if tr.plain++; tr.plain > maxPlainSpans {
+			tr.schedule(min(tr.due, t.earliestClosure(tr)))
+			return late
+		}
+	}
 	r.Arrived = now
 	tr.log.Add(r)
 	tr.resize()
@@ -143,7 +158,7 @@ func (t *Tracker) add(tr *trace, r *record.Record, now time.Duration) (late bool
 
 // Memory is the heap that the tracker holds, in bytes.
 func (t *Tracker) Memory() int64 {
-	bytes := t.forgotten.bytes.Load()
+	bytes := t.forgotten.bytes.Load() + t.endedEarly.bytes.Load()
 	for i := range t.shards {
 		bytes += t.shards[i].bytes.Load()
 	}

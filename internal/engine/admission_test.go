@@ -1,0 +1,36 @@
+package engine_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/runfailure/runfailure/internal/agenttest"
+	"github.com/runfailure/runfailure/internal/tracker"
+)
+
+func TestTenantThatGetsItsPlaceLateIsNotClearedOnARemainder(t *testing.T) {
+	for name, makeRoom := range map[string]func(durable){
+		"another tenant leaves": func(d durable) {
+			d.after(lateWindow)
+			d.sendAs("second", agenttest.Unsent(agenttest.LLM()).Spans(9, agenttest.Past)...)
+			d.after(time.Second)
+		},
+		"the limit is raised": func(d durable) {
+			d.settings.MaxTenants++
+			d.crash()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := startDurable(t, func(s *tracker.Settings) { s.MaxTenants = 1 })
+			d.sendAs("first", spansOf(1, agenttest.Run())...)
+			d.expect(grace, cleared)
+			cut := spansOf(2, silentFailure)
+			d.sendAs("second", cut[:2]...)
+
+			makeRoom(d)
+			d.sendAs("second", cut[2:]...)
+			d.sendAs("second", agenttest.Run().Spans(3, d.clock.Now())...)
+			d.expect(grace, distrust, cleared)
+		})
+	}
+}
