@@ -32,7 +32,10 @@ type cluster struct {
 	admin  *kadm.Client
 }
 
-func startCluster(t *testing.T, judges int, judgeSettings ...string) *cluster {
+// overrides are added to the shipped configs of the two tiers.
+type overrides struct{ front, judge []string }
+
+func startCluster(t *testing.T, judges int, set overrides) *cluster {
 	t.Helper()
 	fake, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(partitions, topic), kfake.GroupMinSessionTimeout(time.Second))
 	require.NoError(t, err)
@@ -45,10 +48,11 @@ func startCluster(t *testing.T, judges int, judgeSettings ...string) *cluster {
 	front := harness.StartCollector(t, harness.Options{
 		Files: []string{"config/kafka-front.yaml"},
 		Env:   map[string]string{"KAFKA_BROKER": c.broker},
+		Set:   set.front,
 	})
 	c.Sender = harness.NewSender(t, front.GRPC).WithRetry()
 	for range judges {
-		c.addJudge(judgeSettings...)
+		c.addJudge(set.judge...)
 	}
 	c.awaitMembers(judges)
 	return c

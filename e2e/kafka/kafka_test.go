@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/runfailure/runfailure/e2e/harness"
 	"github.com/runfailure/runfailure/e2e/workload"
+	"github.com/runfailure/runfailure/internal/agenttest"
+	"github.com/runfailure/runfailure/internal/vocab"
 )
 
 const seed = 1
@@ -22,7 +25,7 @@ func load() ([]workload.Run, []ptrace.Traces) {
 func TestThreeJudgesAgreeWithOne(t *testing.T) {
 	runs, batches := load()
 	judge := func(judges int) *harness.Sink {
-		c := startCluster(t, judges)
+		c := startCluster(t, judges, overrides{})
 		c.Send(batches...)
 		workload.AwaitWhole(t, runs, c.sink)
 		for _, judge := range c.judges {
@@ -38,6 +41,25 @@ func TestThreeJudgesAgreeWithOne(t *testing.T) {
 	workload.RequireSameReports(t, one.Latest(), three.Latest())
 	require.EqualValues(t, len(runs), workload.NetTotals(one).Sum("runfailure.runs"))
 	assert.Equal(t, workload.NetTotals(one), workload.NetTotals(three))
+}
+
+func TestTenantsStayApartAcrossKafka(t *testing.T) {
+	c := startCluster(t, 1, overrides{
+		front: []string{"receivers::otlp::protocols::grpc::include_metadata: true", "exporters::kafka::include_metadata_keys: [x-tenant]"},
+		judge: []string{"processors::run_failure::metadata_keys: [x-tenant]"},
+	})
+	c.WithHeader("x-tenant", "acme").Send(agenttest.Batch(agenttest.Run(agenttest.FailedWrite("a.txt")).Spans(1, agenttest.Past)...))
+	c.WithHeader("x-tenant", "globex").Send(agenttest.Batch(agenttest.Run(agenttest.Write("a.txt")).Spans(1, agenttest.Past)...))
+
+	latest, id := c.sink.AwaitRuns(2), workload.Key(1).ID
+	assert.Equal(t, vocab.VerdictFailed, latest[harness.RunKey{Tenant: "x-tenant=acme", ID: id}].Verdict)
+	assert.Equal(t, vocab.VerdictClean, latest[harness.RunKey{Tenant: "x-tenant=globex", ID: id}].Verdict)
+}
+
+func TestSenderHearsOfARecordThatIsTooLarge(t *testing.T) {
+	c := startCluster(t, 1, overrides{})
+	large := agenttest.LLM().With("gen_ai.input.messages", strings.Repeat("x", 1<<20))
+	require.ErrorContains(t, c.Try(agenttest.Batch(large.Spans(1, agenttest.Past)...)), "MESSAGE_TOO_LARGE")
 }
 
 // sendAround sends the load in real time, and calls event when half of it has been sent.
@@ -57,7 +79,7 @@ func TestAJudgeThatComesBackKeepsItsRuns(t *testing.T) {
 	for name, stop := range map[string]func(*harness.Process){"stop": (*harness.Process).Stop, "kill": (*harness.Process).Kill} {
 		t.Run(name, func(t *testing.T) {
 			runs, batches := load()
-			c := startCluster(t, 3)
+			c := startCluster(t, 3, overrides{})
 			c.sendAround(batches, func() { stop(c.judges[0].Process) })
 			c.judges[0].Restart()
 			workload.AwaitWhole(t, runs, c.sink)
@@ -77,7 +99,7 @@ func TestRebalanceGivesNoFalseAllClear(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			runs, batches := load()
-			c := startCluster(t, tc.before, "receivers::kafka::session_timeout: 6s")
+			c := startCluster(t, tc.before, overrides{judge: []string{"receivers::kafka::session_timeout: 6s"}})
 			var underWay []workload.Run
 			c.sendAround(batches, func() {
 				var ended []workload.Run

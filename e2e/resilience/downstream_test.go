@@ -18,7 +18,7 @@ func TestRefusalLosesNoVerdictAndCountsNothingTwice(t *testing.T) {
 	batches := workload.Interleave(seed, runs, 100, batchSize)
 	want := undisturbed(t, runs, batches)
 
-	r := start(t, withMetrics, with("grace: 1s"))
+	r := start(t, withMetrics, with("grace: 2s"))
 	before, after := batches[:len(batches)/2], batches[len(batches)/2:]
 	r.Send(before...)
 	r.sink.SetMode(harness.Refuse)

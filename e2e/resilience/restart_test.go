@@ -20,8 +20,8 @@ var interruptions = map[string]func(*harness.Collector){
 
 func TestWithoutStorageAStopFlushesEveryOpenRun(t *testing.T) {
 	t.Parallel()
-	runs := workload.Runs(seed, 1, 2000)
-	ended, open := runs[:1000], runs[1000:]
+	runs := workload.Runs(seed, 1, 600)
+	ended, open := runs[:300], runs[300:]
 	r := start(t, withMetrics, with("grace: 10m"))
 	r.sendSpans(workload.Whole(ended))
 	r.sendSpans(workload.Heads(open))

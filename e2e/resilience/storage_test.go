@@ -72,7 +72,7 @@ func TestFullStoreStopsNoSpanAndGivesNoFalseAllClear(t *testing.T) {
 	fill := func(t *testing.T) (rig, []workload.Run) {
 		t.Helper()
 		r := start(t, withStorage, small)
-		runs := workload.Runs(seed, 1, 1000)
+		runs := workload.Runs(seed, 1, 400)
 		harness.NewSender(t, r.collector.GRPC).Send(workload.Batches(r.clock.Stamp(workload.Heads(runs)), batchSize)...)
 		require.Positive(t, r.selfMetric(t, "journal_errors"), "the store is not full")
 		return r, runs

@@ -3,7 +3,9 @@ package resilience
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,6 +34,9 @@ func TestTenantsWithEqualTraceIDsShareNothing(t *testing.T) {
 	store := harness.FreeAddr(t)
 	r := start(t, withTenants, withStorage, withMetrics, []string{
 		fmt.Sprintf("exporters::run_store: {endpoint: '%s', path: runs.db, metadata_keys: [%s]}", store, tenantHeader),
+		// The OTLP exporter does not pass client metadata on, so a later processor writes it down.
+		`processors::transform::trace_statements: ['set(span.attributes["sent_as"], otelcol.client.metadata["x-tenant"][0])']`,
+		"service::pipelines::traces::processors: [run_failure, transform]",
 		"service::pipelines::traces::exporters: [run_metrics, run_store, otlp_grpc/sink]",
 	})
 	// In one run, globex's write would redo acme's.
@@ -47,6 +52,7 @@ func TestTenantsWithEqualTraceIDsShareNothing(t *testing.T) {
 	want := map[string]vocab.Verdict{"acme": vocab.VerdictFailed, "globex": vocab.VerdictClean}
 	for tenant, verdict := range want {
 		assert.Equal(t, verdict, latest[keyOf(tenant, 1)].Verdict, tenant)
+		assert.Equal(t, tenant, latest[keyOf(tenant, 1)].Span.Attributes().AsRaw()["sent_as"])
 		status, stored := storedRun(t, store, keyOf(tenant, 1).ID, tenant)
 		assert.Equal(t, http.StatusOK, status, tenant)
 		assert.Equal(t, verdict, stored.Verdict, tenant)
@@ -62,6 +68,20 @@ func TestTenantsWithEqualTraceIDsShareNothing(t *testing.T) {
 		assert.EqualValues(t, 1, totals.Sum("runfailure.runs", "tenant="+keyOf(tenant, 1).Tenant, "verdict="+verdict.String()), tenant)
 		assert.EqualValues(t, 1, totals.Sum("runfailure.tool.calls", "tenant="+keyOf(tenant, 1).Tenant), tenant)
 	}
+}
+
+func TestTenantsPastTheLimitLoseNoSpan(t *testing.T) {
+	t.Parallel()
+	r := start(t, withTenants, with("metadata_cardinality_limit: 2"))
+	runs := workload.Runs(seed, 1, 3)
+	for i, run := range runs {
+		r.WithHeader(tenantHeader, fmt.Sprint(i)).Send(agenttest.Batch(run.Spans...))
+	}
+	assert.EqualValues(t, len(runs[2].Spans), r.selfMetric(t, "unjudged_spans"))
+	r.collector.Stop()
+
+	assert.Zero(t, workload.MissingSpans(runs, r.sink))
+	assert.ElementsMatch(t, []harness.RunKey{keyOf("0", 1), keyOf("1", 2)}, slices.Collect(maps.Keys(r.sink.Latest())))
 }
 
 func storedRun(t *testing.T, store, id, tenant string) (status int, stored report.Report) {
