@@ -41,7 +41,7 @@ func settleRequests(calls []Call, nodes []*node) (settled []Call, unrecorded int
 	slices.SortStableFunc(byStart, func(a, b *Call) int { return cmp.Compare(a.Start, b.Start) })
 
 	borrowFromSteps(byStart, nodes)
-	var requests []request
+	requests := make([]request, 0, len(calls)/2+1)
 	for _, call := range byStart {
 		if call.LLM == nil {
 			continue

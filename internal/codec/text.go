@@ -22,7 +22,7 @@ type textEntry struct {
 var textSeed = maphash.MakeSeed()
 
 const (
-	firstTexts = 16
+	firstTexts = 20
 	maxTexts   = 64
 )
 
@@ -47,12 +47,9 @@ func (c *Coder) writeText(text string) {
 			return
 		}
 	}
-	switch {
-	case c.texts == nil:
-		c.texts = append(make(textTable, 0, firstTexts), entry)
-	case len(c.texts) < maxTexts:
+	if len(c.texts) < maxTexts {
 		c.texts = append(c.texts, entry)
-	default:
+	} else {
 		// Mixing in the offset keeps two texts from evicting each other for ever.
 		c.texts[(entry.hashLow+entry.offset)%maxTexts] = entry
 	}

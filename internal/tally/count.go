@@ -13,7 +13,7 @@ type counts struct{ tallies []report.Tally }
 
 func (c *counts) find(series report.Series) *report.Tally {
 	for i := range c.tallies {
-		if t := &c.tallies[i]; t.Series.Metric == series.Metric && t.Series == series {
+		if t := &c.tallies[i]; t.Series.Metric == series.Metric && t.Series.Name == series.Name && t.Series == series {
 			return t
 		}
 	}

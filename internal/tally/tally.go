@@ -3,6 +3,8 @@
 package tally
 
 import (
+	"slices"
+
 	"github.com/runfailure/runfailure/internal/assemble"
 	"github.com/runfailure/runfailure/internal/judge"
 	"github.com/runfailure/runfailure/internal/report"
@@ -10,11 +12,10 @@ import (
 )
 
 // Revise compares a verdict with all that its run has reported. It returns the
-// difference, and all that the run will then have reported.
+// difference, and all that the run will then have reported. Neither may be changed.
 func Revise(reported []report.Tally, run *assemble.Run, verdict *judge.Judgement) (delta, total []report.Tally) {
 	origin := report.Origin{Service: run.Service, Agent: run.Agent, Copied: run.Anchor().Copied}
 	wanted := count(run, verdict, newNames(reported))
-	total = make([]report.Tally, 0, len(reported)+len(wanted.tallies))
 
 	for _, earlier := range reported {
 		kept := int64(0)
@@ -33,16 +34,17 @@ func Revise(reported []report.Tally, run *assemble.Run, verdict *judge.Judgement
 			total = append(total, earlier)
 		}
 	}
-	for _, added := range wanted.tallies {
-		if added.Count > 0 {
-			added.Origin = origin
-			if keepsFirstVerdict(added.Series.Metric) {
-				added.Series.Verdict = verdict.Report.Verdict
-			}
-			delta, total = append(delta, added), append(total, added)
+
+	added := slices.DeleteFunc(wanted.tallies, func(t report.Tally) bool { return t.Count == 0 })
+	for i := range added {
+		if added[i].Origin = origin; keepsFirstVerdict(added[i].Series.Metric) {
+			added[i].Series.Verdict = verdict.Report.Verdict
 		}
 	}
-	return delta, total
+	if len(reported) == 0 {
+		return added, added
+	}
+	return append(delta, added...), append(total, added...)
 }
 
 // WithoutCalls is what to remember of a run whose records are gone. Its calls

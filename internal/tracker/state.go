@@ -127,7 +127,7 @@ func (t *Tracker) FinishDamagedRestore() {
 // restore finds or makes the trace in its life, or returns nil if that life is over.
 func (t *Tracker) restore(ref Ref) *trace {
 	s := t.shardOf(ref.Trace)
-	tr := s.traces[ref.Key]
+	tr := s.traces[ref.slot()]
 	switch {
 	case tr != nil && tr.life > ref.Life:
 		return nil

@@ -6,6 +6,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/runfailure/runfailure/internal/codec"
 	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -37,6 +39,8 @@ type trace struct {
 	life  Life
 	log   codec.Log
 	links []link
+	// lastNames is a hash of the last record's ids, which spares most spans a look at the links.
+	lastNames uint64
 	// arrivals counts calls past the limit too, which the log does not.
 	arrivals, calls, plain, runIDs int
 	openSince, lastArrival         time.Duration
@@ -79,7 +83,7 @@ const (
 
 func (s *shard) create(key Key, life Life, now time.Duration) *trace {
 	tr := &trace{key: key, shard: s, life: life, phase: phaseOpen, openSince: now, due: never}
-	s.traces[key] = tr
+	s.traces[key.slot()] = tr
 	heap.Push(&s.queue, tr)
 	s.count.Add(1)
 	s.open.Add(1)
@@ -89,7 +93,7 @@ func (s *shard) create(key Key, life Life, now time.Duration) *trace {
 
 func (tr *trace) remove() {
 	s := tr.shard
-	delete(s.traces, tr.key)
+	delete(s.traces, tr.key.slot())
 	heap.Remove(&s.queue, tr.position)
 	tr.setPhase(phaseGone)
 	s.count.Add(-1)
@@ -136,11 +140,14 @@ func (tr *trace) schedule(due time.Duration) {
 func (tr *trace) note(r *record.Record) {
 	tr.hasRoot = tr.hasRoot || r.Parent.IsZero()
 	tr.mayClose = tr.mayClose || r.Kind == record.KindAgent || r.HasRemoteParent()
-	if r.RunID != "" {
-		tr.link(runLink(tr.key.Tenant, r.RunID))
-	}
-	if r.Conversation != "" {
-		tr.link(conversationLink(tr.key.Tenant, r.Conversation))
+	if names := xxh3.HashStringSeed(r.Conversation, xxh3.HashString(r.RunID)); names != tr.lastNames {
+		tr.lastNames = names
+		if r.RunID != "" {
+			tr.link(runLink(tr.key.Tenant, r.RunID))
+		}
+		if r.Conversation != "" {
+			tr.link(conversationLink(tr.key.Tenant, r.Conversation))
+		}
 	}
 	if !tr.mayPause && mayPause(r) {
 		tr.mayPause = true

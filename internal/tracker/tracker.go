@@ -7,6 +7,7 @@ package tracker
 
 import (
 	"encoding/binary"
+	"hash/maphash"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -33,6 +34,21 @@ type Settings struct {
 type Key struct {
 	Tenant tenant.ID
 	Trace  vocab.TraceID
+}
+
+// slot is a Key in a form that is small and quick to hash: the trace id, masked by the tenant.
+type slot [2]uint64
+
+// The seeds are random, so that no tenant can aim at another's slots.
+var tenantSeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
+
+func (k Key) slot() slot {
+	s := slot{binary.LittleEndian.Uint64(k.Trace[:8]), binary.BigEndian.Uint64(k.Trace[8:])}
+	if k.Tenant != "" {
+		s[0] ^= maphash.String(tenantSeeds[0], string(k.Tenant))
+		s[1] ^= maphash.String(tenantSeeds[1], string(k.Tenant))
+	}
+	return s
 }
 
 // Life tells apart the times that one trace is tracked, evicted and tracked
@@ -65,7 +81,7 @@ const (
 
 type shard struct {
 	mu     sync.Mutex
-	traces map[Key]*trace
+	traces map[slot]*trace
 	queue  dueQueue
 	// relinked lists the traces with links that upkeep has not indexed.
 	relinked []*trace
@@ -82,7 +98,7 @@ func New(settings Settings) *Tracker {
 	t := &Tracker{settings: settings, links: map[link][]*trace{}}
 	t.positions.of = map[Partition]Position{}
 	for i := range t.shards {
-		t.shards[i].traces = map[Key]*trace{}
+		t.shards[i].traces = map[slot]*trace{}
 		t.shards[i].freeRecords = max(maxScratch, settings.MaxMemory/hearingShare/heardRecordSize)
 	}
 	return t
@@ -104,7 +120,7 @@ func (t *Tracker) find(key Key) *trace {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.traces[key]
+	return s.traces[key.slot()]
 }
 
 // Keep adds a record to its trace, unless it is a resend. It reports whether
@@ -113,7 +129,7 @@ func (t *Tracker) Keep(owner tenant.ID, r *record.Record, now time.Duration) (li
 	s := t.shardOf(r.Trace)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	tr := s.traces[Key{owner, r.Trace}]
+	tr := s.traces[Key{owner, r.Trace}.slot()]
 	if tr == nil {
 		tr = s.create(Key{owner, r.Trace}, Life(t.lives.Add(1)), now)
 	}
