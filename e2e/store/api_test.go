@@ -52,6 +52,13 @@ func TestARetryUnderTheSameIDIsNotGivenTheOldVerdict(t *testing.T) {
 	assert.Equal(t, "failed", s.verdict("job").Get("verdict").Str)
 }
 
+func TestAnIgnoredSpanAfterTheRunDoesNotKeepItPending(t *testing.T) {
+	s := startStore(t, `processors::run_failure::ignore: ['span.name == "title"']`)
+	s.send(1, agenttest.Run(agenttest.Write("a.txt")).With(wire.AttrRunID, "job"))
+	s.sender.Send(agenttest.Batch(agenttest.Plain("title").With(wire.AttrRunID, "job").Spans(2, agenttest.Past.Add(time.Hour))...))
+	assert.Equal(t, "clean", s.verdict("job").Get("verdict").Str)
+}
+
 func TestEveryAcknowledgedVerdictSurvivesKill9(t *testing.T) {
 	s := startStore(t)
 	sender, acknowledged := harness.NewSender(t, s.GRPC), make(chan string, 1000)

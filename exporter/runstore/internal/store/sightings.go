@@ -33,7 +33,7 @@ func keyOf(owner tenant.ID, id string) key {
 	return key{maphash.String(seed, string(owner)), maphash.String(seed, id)}
 }
 
-// sighting sums up the spans seen under one id.
+// sighting sums up the spans seen under one id. Its span times are 0 until one is evidence.
 type sighting struct {
 	lastStart, lastEnd pcommon.Timestamp
 	seenAt             time.Time
@@ -56,44 +56,67 @@ func newSightings(limit int) *sightings {
 }
 
 func (s *sightings) note(owner tenant.ID, traces ptrace.Traces, now time.Time) {
-	k := keyOf(owner, "")
+	tenantHash := keyOf(owner, "").tenant
+	var others []mark
 	for _, resource := range traces.ResourceSpans().All() {
 		for _, scope := range resource.ScopeSpans().All() {
 			for _, span := range scope.Spans().All() {
-				var ofRun bool
-				if k.id, ofRun = runOf(span); ofRun {
-					s.add(k, span, now)
+				switch m, ok := markOf(tenantHash, span); {
+				case ok && m.evidence:
+					s.add(m.run, sighting{span.StartTimestamp(), m.end, now})
+				case ok:
+					others = append(others, m)
 				}
 			}
 		}
 	}
+	// Such a span may be an agent's, which lends its id to the calls in its trace.
+	// It may as well be one that the processor ignores, which no verdict will ever
+	// cover. So it counts only as far as its trace has calls that await a verdict.
+	for _, m := range others {
+		calls, _ := s.get(m.trace, now)
+		s.add(m.run, sighting{lastEnd: min(m.end, calls.lastEnd), seenAt: now})
+	}
 }
 
-// runOf hashes the run id or else the trace id of a span that the processor
-// marked as a call, or that carries one of its inputs.
-func runOf(span ptrace.Span) (id uint64, ofRun bool) {
+// mark is what a span's runfailure attributes say about it.
+type mark struct {
+	// run is trace for a span without a run id.
+	run, trace key
+	end        pcommon.Timestamp
+	// evidence is set for a call or an interaction, which a verdict is sure to cover.
+	evidence bool
+}
+
+func markOf(tenantHash uint64, span ptrace.Span) (m mark, ok bool) {
 	if wire.IsVerdict(span) {
-		return 0, false
+		return m, false
 	}
+	var runID string
 	for name, value := range span.Attributes().All() {
-		if !strings.HasPrefix(name, wire.Prefix) {
-			continue
+		ok = ok || strings.HasPrefix(name, wire.Prefix)
+		switch name {
+		case wire.AttrRunID:
+			runID = value.AsString()
+		case wire.AttrCallKind, wire.AttrInteractionID:
+			m.evidence = true
 		}
-		if name == wire.AttrRunID && value.AsString() != "" {
-			return maphash.String(seed, value.AsString()), true
-		}
-		ofRun = true
 	}
-	if !ofRun {
-		return 0, false
+	if !ok {
+		return m, false
 	}
 	trace := span.TraceID()
 	var text [2 * len(trace)]byte
 	hex.Encode(text[:], trace[:])
-	return maphash.Bytes(seed, text[:]), true
+	m.trace = key{tenantHash, maphash.Bytes(seed, text[:])}
+	m.run, m.end = m.trace, span.EndTimestamp()
+	if runID != "" {
+		m.run.id = maphash.String(seed, runID)
+	}
+	return m, true
 }
 
-func (s *sightings) add(k key, span ptrace.Span, now time.Time) {
+func (s *sightings) add(k key, next sighting) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	seen, ok := s.recent.Get(k)
@@ -101,7 +124,7 @@ func (s *sightings) add(k key, span ptrace.Span, now time.Time) {
 		seen = &sighting{}
 		s.recent.Add(k, seen)
 	}
-	*seen = sighting{max(seen.lastStart, span.StartTimestamp()), max(seen.lastEnd, span.EndTimestamp()), now}
+	*seen = sighting{max(seen.lastStart, next.lastStart), max(seen.lastEnd, next.lastEnd), next.seenAt}
 }
 
 func (s *sightings) get(k key, now time.Time) (sighting, bool) {

@@ -86,6 +86,30 @@ func TestASpanThatOvertakesAVerdictStaysPending(t *testing.T) {
 	assert.Equal(t, store.StatePending, state(t, s, "", "a"))
 }
 
+func TestASpanWithOnlyTheRunsIDDoesNotHoldItsVerdictBack(t *testing.T) {
+	s := storetest.New(t)
+	send := func() {
+		s.Send(sample.Span(sample.Trace("a"), 0, time.Second, wire.AttrCallKind, "llm"))
+		s.Send(sample.Span(sample.Trace("a"), 2*time.Minute, 3*time.Minute, wire.AttrRunID, "a"))
+		s.Send(sample.Span(sample.Trace("poll"), 4*time.Minute, 5*time.Minute, wire.AttrRunID, "a"))
+	}
+	send()
+	assert.Equal(t, store.StatePending, state(t, s, "", "a"))
+	s.Judge(sample.Clean("a"))
+	assert.Equal(t, store.StateJudged, state(t, s, "", "a"))
+	send()
+	assert.Equal(t, store.StateJudged, state(t, s, "", "a"))
+}
+
+func TestAnAgentSpanLendsItsIDToNewerCalls(t *testing.T) {
+	s, retry := storetest.New(t), sample.Trace("retry")
+	s.Judge(sample.Clean("a"))
+	batch := sample.Span(retry, 2*time.Minute, 4*time.Minute, wire.AttrRunID, "a")
+	sample.Span(retry, 2*time.Minute, 3*time.Minute, wire.AttrCallKind, "llm").ResourceSpans().MoveAndAppendTo(batch.ResourceSpans())
+	s.Send(batch)
+	assert.Equal(t, store.StatePending, state(t, s, "", "a"))
+}
+
 type awaited struct {
 	store.Answer
 	err error
