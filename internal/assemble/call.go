@@ -18,7 +18,7 @@ type Call struct {
 	Tool       *record.Tool
 	LLM        *record.LLM
 
-	lead *node
+	lead, agent *node
 }
 
 // Name is the call's tool or model.
@@ -62,12 +62,14 @@ func (c *Call) weighTimeout() {
 
 // sameName allows for the prefix that a client puts before a server's tool, as
 // in "mcp__files__write" or "files.write".
-func sameName(a, b string) bool {
+func sameName(a, b string) bool { return differByPrefix(a, b, "__", ".", "/", ":") }
+
+func differByPrefix(a, b string, separators ...string) bool {
 	if len(a) < len(b) {
 		a, b = b, a
 	}
 	prefix, found := strings.CutSuffix(a, b)
-	return found && b != "" && (prefix == "" || strings.ContainsAny(prefix[len(prefix)-1:], "_-.:/"))
+	return found && b != "" && (prefix == "" || slices.ContainsFunc(separators, func(s string) bool { return strings.HasSuffix(prefix, s) }))
 }
 
 func sameTool(a, b *record.Action) bool {

@@ -38,7 +38,7 @@ func foldCalls(nodes []*node) []Call {
 	for _, n := range nodes {
 		// A part whose tool span is missing still counts if it went wrong.
 		isSparePart := n.Kind == record.KindToolPart && (n.isPartOfOwner() || n.Result.Outcome == vocab.OutcomeOK)
-		if !n.isCall() || isSparePart || lastInner[n] != nil {
+		if !n.isCall() && n.Kind != record.KindIgnoredTool || isSparePart || lastInner[n] != nil {
 			continue
 		}
 		call := callOf(n)
@@ -70,7 +70,7 @@ func foldTwins(calls []Call) []Call {
 // isTwinOf asks for the same reply, so that calls made in parallel stay apart.
 func (c *Call) isTwinOf(outer *Call) bool {
 	if c.LLM == nil || outer.LLM == nil || c.Span.Trace != outer.Span.Trace || c.Span.Parent == outer.Span.Parent ||
-		c.Start <= outer.Start || c.Result.Outcome != outer.Result.Outcome {
+		c.Start <= outer.Start || c.agent != nil && outer.agent != nil && c.agent != outer.agent || c.Result.Outcome != outer.Result.Outcome {
 		return false
 	}
 	a, b := c.LLM, outer.LLM
@@ -85,7 +85,7 @@ func (c *Call) isTwinOf(outer *Call) bool {
 }
 
 func newCall(n *node) Call {
-	call := Call{Span: n.Record, Start: n.Start, End: n.End, Result: n.Result, lead: n.lead}
+	call := Call{Span: n.Record, Start: n.Start, End: n.End, Result: n.Result, lead: n.lead, agent: n.agent}
 	if n.Kind == record.KindLLM {
 		call.LLM = &n.LLM
 	} else {
@@ -108,7 +108,9 @@ func (n *node) repeatsOwner() bool {
 	inner, outer := &n.Tool.Action, &n.owner.Tool.Action
 	// A tool may call itself, or a namesake, on something else.
 	elsewhere := !n.Server && bothVisible(inner, outer) && inner.Target.Digest != outer.Target.Digest
-	return sameTool(inner, outer) && !elsewhere
+	// Only for a server's tool is "files_write" sure to be "write", and not "undo_write".
+	isServers := (n.Server || n.Dialect == "mcp") && differByPrefix(outer.Tool, inner.Tool, "_", "-")
+	return (isServers || sameTool(inner, outer)) && !elsewhere
 }
 
 // absorb adds what a wrapper knows to the call inside it.

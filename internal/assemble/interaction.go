@@ -11,11 +11,21 @@ type Interactions struct {
 	ByState        map[vocab.Interaction]int64
 	ModifiedFields int64
 
-	open map[record.Hash]bool
+	// Open is the number of requests that have no outcome.
+	Open int64
 }
 
-// Open is the number of requests that have no outcome.
-func (i *Interactions) Open() int64 { return int64(len(i.open)) }
+// withheld is how many calls never ran because a person has not allowed them,
+// leaving out those that the run's own calls show.
+func (i *Interactions) withheld(calls []Call) int {
+	n := int(i.Open + i.ByState[vocab.InteractionDenied])
+	for _, call := range calls {
+		if call.Result.Outcome == vocab.OutcomeWaiting || call.Result.Outcome == vocab.OutcomeDenied {
+			n--
+		}
+	}
+	return max(0, n)
+}
 
 func countInteractions(records []*record.Record) Interactions {
 	var requested map[record.Hash]bool
@@ -40,14 +50,12 @@ func countInteractions(records []*record.Record) Interactions {
 	if requested == nil {
 		return Interactions{}
 	}
-	counts := Interactions{
-		ByState: map[vocab.Interaction]int64{vocab.InteractionRequested: int64(len(requested))},
-		open:    requested,
-	}
+	counts := Interactions{ByState: map[vocab.Interaction]int64{vocab.InteractionRequested: int64(len(requested))}}
 	for id, outcome := range outcomes {
-		delete(counts.open, id)
+		delete(requested, id)
 		counts.ByState[outcome.State]++
 		counts.ModifiedFields += int64(outcome.ModifiedFields)
 	}
+	counts.Open = int64(len(requested))
 	return counts
 }

@@ -68,7 +68,9 @@ func bestRequest(open []*request, action *record.Action) (at int, best fit) {
 		f := r.fit(action)
 		// Within one reply the first request goes first, and a broken one last.
 		earlierSibling := f == best && f != fitNone && r.reply == open[at].reply && (!r.Broken || open[at].Broken)
-		if f > best || earlierSibling {
+		// A broken request had no span of its own if the model has asked again since.
+		askedAgain := r.Broken && f == fitName && best != fitNone && r.reply != open[at].reply
+		if f > best && !askedAgain || earlierSibling {
 			at, best = i, f
 		}
 	}

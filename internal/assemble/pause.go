@@ -14,8 +14,11 @@ type Pause struct {
 	Calls []*Call
 }
 
-// Open reports whether the run is waiting.
-func (p *Pause) Open() bool { return p.ForUser || p.ForEvent }
+// Waiting reports whether the run has a pause open and may still go on.
+func (run *Run) Waiting() bool {
+	cancelled := run.Top != nil && run.Top.Result.Outcome == vocab.OutcomeCancelled
+	return (run.Pause.ForUser || run.Pause.ForEvent) && !cancelled
+}
 
 func (p *Pause) add(result *record.Result) {
 	p.ForEvent = p.ForEvent || result.ForEvent
@@ -23,7 +26,7 @@ func (p *Pause) add(result *record.Result) {
 }
 
 func findPause(run *Run, nodes []*node, top *node) Pause {
-	pause := Pause{ForUser: len(run.Interactions.open) > 0}
+	pause := Pause{ForUser: run.Interactions.Open > 0}
 	var lastStart, lastResume record.Time
 	var lastWaiting *Call
 	for i := range run.Calls {

@@ -30,7 +30,7 @@ func dropReplays(calls []Call) []Call {
 				}
 				continue
 			}
-			if action.CallID != 0 || action.Target.Source.Visible() {
+			if action.Target.Source.Visible() {
 				originals[key] = len(kept)
 			}
 		}

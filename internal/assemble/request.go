@@ -49,7 +49,7 @@ func settleRequests(calls []Call, nodes []*node) (settled []Call, unrecorded int
 		for i := range call.LLM.Requests {
 			requests = append(requests, request{Request: &call.LLM.Requests[i], reply: call})
 		}
-		if call.LLM.WantsTools && len(call.LLM.Requests) == 0 {
+		if call.LLM.WantsTools && len(call.LLM.Requests) == 0 && call.Result.Outcome != vocab.OutcomeError {
 			requests = append(requests, request{Request: unnamedRequest, reply: call})
 		}
 	}

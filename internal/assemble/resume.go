@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/runfailure/runfailure/internal/record"
-	"github.com/runfailure/runfailure/internal/vocab"
 )
 
 // joinResumes merges each run that continues a waiting one into it. The runs
@@ -30,7 +29,7 @@ func joinResumes(runs []*Run) []*Run {
 		} else {
 			joined[at] = newRun(slices.Concat(joined[at].segments, run.segments))
 		}
-		if key.id != "" && joined[at].Pause.Open() {
+		if key.id != "" && joined[at].Waiting() {
 			waiting[key] = append(waiting[key], at)
 		}
 	}
@@ -51,7 +50,5 @@ func (run *Run) resumes(paused *Run) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(run.Records, func(r *record.Record) bool {
-		return r.Resumes || r.Interaction.State != vocab.InteractionNone && paused.Interactions.open[r.Interaction.ID]
-	})
+	return slices.ContainsFunc(run.Records, func(r *record.Record) bool { return r.Resumes })
 }

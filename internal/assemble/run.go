@@ -97,8 +97,11 @@ func newRun(segments []*segment) *Run {
 	run.Dialect = run.label(func(r *record.Record) string { return r.Dialect })
 
 	run.Calls, run.Unrecorded = settleRequests(foldCalls(nodes), nodes)
-	run.Calls = dropReplays(run.Calls)
+	run.Calls = dropReplays(slices.DeleteFunc(run.Calls, func(c Call) bool { return c.Span.Kind == record.KindIgnoredTool }))
 	run.Interactions = countInteractions(run.Records)
+	if run.Unrecorded > 0 {
+		run.Unrecorded = max(0, run.Unrecorded-run.Interactions.withheld(run.Calls))
+	}
 	run.Pause = findPause(run, nodes, top)
 	return run
 }
@@ -118,6 +121,17 @@ func (run *Run) label(of func(*record.Record) string) string {
 		return ""
 	}
 	return of(first)
+}
+
+// JoinedIDs lists the ids that the run's resumes would have had on their own.
+func (run *Run) JoinedIDs() []string {
+	var ids []string
+	for _, s := range run.segments {
+		if s.id != run.ID {
+			ids = append(ids, s.id)
+		}
+	}
+	return ids
 }
 
 // Anchor is the span that the verdict sits under: the top span, else the last

@@ -19,6 +19,8 @@ type node struct {
 	// lead is the outermost agent span at or above, in the same run. An agent
 	// that starts after its lead ended is a resume, and leads in its turn.
 	lead *node
+	// agent is the innermost agent span at or above.
+	agent *node
 	// covered is set at and below a span that covers calls.
 	covered bool
 	visit   visit
@@ -95,7 +97,11 @@ func (t *tree) place(n *node) {
 }
 
 func (n *node) inherit() {
-	n.runID = n.RunID
+	if n.runID = n.RunID; n.Kind == record.KindAgent {
+		n.agent = n
+	} else if n.parent != nil {
+		n.agent = n.parent.agent
+	}
 	if parent := n.parent; parent != nil && (n.runID == "" || n.runID == parent.runID) {
 		n.runID, n.owner, n.lead = parent.runID, parent.owner, parent.lead
 		if parent.Kind == record.KindAgent || parent.Kind == record.KindLLM || parent.Kind == record.KindTool {

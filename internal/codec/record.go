@@ -37,7 +37,7 @@ func (c *Coder) Record(r *record.Record) {
 		c.signals(&r.Interaction, &r.Progress)
 	}
 	switch r.Kind {
-	case record.KindTool, record.KindToolPart:
+	case record.KindTool, record.KindToolPart, record.KindIgnoredTool:
 		c.tool(&r.Tool)
 	case record.KindLLM, record.KindStep:
 		c.llm(&r.LLM)

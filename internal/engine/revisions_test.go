@@ -123,6 +123,12 @@ func TestResume(t *testing.T) {
 		assert.Equal(t, TraceID(1).String(), r.last().Run.ID)
 		assert.Equal(t, TraceID(1), r.last().Evidence[0].TraceID)
 	})
+	t.Run("not of a cancelled run", func(t *testing.T) {
+		r := startRig(t)
+		r.send(spansOf(1, chat(Agent(LLM(), PausedWrite("b"))).Threw("AbortError", "aborted"))...)
+		r.send(resumed...)
+		r.expect(grace, "cancelled/cancelled root 1", "clean/clean root 1")
+	})
 	t.Run("before its pause arrives", func(t *testing.T) {
 		r := startRig(t)
 		r.send(resumed...)

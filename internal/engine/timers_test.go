@@ -106,6 +106,18 @@ func TestLimitsHoldInLaterRevisions(t *testing.T) {
 		assert.Equal(t, []string{"unknown/evidence_lost limit 1"}, r.after(0))
 		finish(r, spans[3:])
 	})
+	t.Run("calls, not spans", func(t *testing.T) {
+		r := startRig(t, func(s *tracker.Settings) { s.MaxCallsPerRun = 2 })
+		r.send(spansOf(1, Agent(LLM(LLM()), LLM(LLM())))...)
+		r.expect(grace, "clean/clean root 1")
+	})
+	t.Run("far more calls", func(t *testing.T) {
+		r := startRig(t, func(s *tracker.Settings) { s.MaxCallsPerRun = 1 })
+		r.send(spans[:5]...)
+		assert.Equal(t, []string{"unknown/evidence_lost limit 1"}, r.after(0))
+		finish(r, spans[5:])
+		assert.Equal(t, int64(3), r.last().LLM.Calls+r.last().Tool.Calls)
+	})
 	t.Run("duration", func(t *testing.T) {
 		r := startRig(t, func(s *tracker.Settings) { s.MaxRunDuration = 20 * time.Minute })
 		r.send(spans[0])

@@ -183,14 +183,15 @@ func TestRunIDs(t *testing.T) {
 	}
 }
 
-func TestIgnoredSpansGiveAncestryOnly(t *testing.T) {
+func TestIgnoredSpansAreNoEvidence(t *testing.T) {
 	settings := Settings{Ignore: []string{`span.attributes["side"] == true`}, MarkErrors: true}
-	side := with(tool("write_file", "{}", "Error: no"), "side", true)
-	assert.Empty(t, read(t, settings, batch(t, side)))
+	sideAgent := with(agent(), "side", true)
+	assert.Empty(t, read(t, settings, batch(t, sideAgent)))
+	assert.Equal(t, record.KindPlain, read(t, settings, batch(t, sideAgent, agent()))[1].Kind)
 
-	traces := batch(t, side, agent())
-	ignored := read(t, settings, traces)[1]
-	assert.Equal(t, record.KindPlain, ignored.Kind)
+	traces := batch(t, with(tool("write_file", "{}", "Error: no"), "side", true))
+	ignored := read(t, settings, traces)[0]
+	assert.Equal(t, record.KindIgnoredTool, ignored.Kind)
 	assert.Equal(t, record.Result{Outcome: vocab.OutcomeOK}, ignored.Result)
 	assert.Empty(t, added(spanAt(traces, 0)))
 }

@@ -69,12 +69,18 @@ func (w *worker) readSpan(ctx context.Context, span expr.Span, at place, sink Si
 		in = readInputs(span.Span.Attributes())
 	}
 	isPlain := obs.Kind == record.KindPlain && !in.present
-	if at.ignored = !isPlain && w.ignore.Any(ctx, span); isPlain || at.ignored {
+	at.ignored = !isPlain && w.ignore.Any(ctx, span)
+	switch {
+	case at.ignored && obs.Kind == record.KindTool:
+		w.fill(ctx, span, &dialect.Observation{Kind: obs.Kind, Call: obs.Call}, &inputs{runID: in.runID})
+		w.record.Kind, w.record.Result = record.KindIgnoredTool, record.Result{Outcome: vocab.OutcomeOK}
+	case at.ignored || isPlain:
 		w.plain = append(w.plain, at)
 		return
+	default:
+		w.fill(ctx, span, obs, &in)
+		enrich(span.Span, &w.record, w.settings.MarkErrors)
 	}
-	w.fill(ctx, span, obs, &in)
-	enrich(span.Span, &w.record, w.settings.MarkErrors)
 	w.keep(span, at, sink)
 }
 

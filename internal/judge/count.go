@@ -45,7 +45,7 @@ func (t *trial) describeRun() {
 	}
 	byState := run.Interactions.ByState
 	r.Interactions = report.Interactions{
-		Requested: byState[vocab.InteractionRequested], Open: run.Interactions.Open(),
+		Requested: byState[vocab.InteractionRequested], Open: run.Interactions.Open,
 		Approved: byState[vocab.InteractionApproved], Modified: byState[vocab.InteractionModified],
 		Denied: byState[vocab.InteractionDenied], ModifiedFields: run.Interactions.ModifiedFields,
 	}

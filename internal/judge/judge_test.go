@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,8 +24,16 @@ var (
 	hiddenWrite = Tool("write_file", "", "")
 )
 
+const closeTicket = `{"action":"CLOSE_TICKET","arguments":{"id":1}}`
+
 func shell(command string, code int) Step {
 	return Tool("bash", fmt.Sprintf(`{"command":%q}`, command), fmt.Sprintf("Exit code: %d", code))
+}
+
+func until(second time.Duration) func(ptrace.Span) {
+	return func(span ptrace.Span) {
+		span.SetEndTimestamp(pcommon.NewTimestampFromTime(Past.Add(second * time.Second)))
+	}
 }
 
 func server(step Step) Step {
@@ -90,6 +99,8 @@ func TestRedo(t *testing.T) {
 		},
 		{"part of the target left out", Run(FailedWrite("a"), Tool("write_file", `{"path":"a","repo":"r"}`, "")), "recovered/redone"},
 		{"part left out, and the rest differs", Run(FailedWrite("a"), Tool("write_file", `{"path":"b","repo":"r"}`, "")), "failed/unresolved_action"},
+		{"a declared target was never left out", Run(Tool("create_page", `{}`, "Error: no").With("runfailure.call.target", "x"), Tool("create_page", `{"title":"y"}`, "")), "failed/unresolved_action"},
+		{"broken wrapper", Run(Ask("run_action", `{"action":`), Ask("run_action", closeTicket), Tool("run_action", closeTicket, "")), "recovered/redone"},
 		{"both checks pass later", Run(shell("make lint && make test", 2), shell("make test", 0), shell("make lint", 0)), "recovered/redone evidence.0.redone_by=#5"},
 		{"one check passes later", Run(shell("make lint && make test", 2), shell("make lint", 0)), "failed/unresolved_action"},
 		{"masked pass", Run(shell("pytest", 1), shell("pytest || true", 0)), "unknown/unverified_redo"},
@@ -130,6 +141,9 @@ func TestOneLogicalCallCountsOnce(t *testing.T) {
 		{"a tool calls itself", Run(Tool("remove", `{"path":"d"}`, "", Tool("remove", `{"path":"d/f"}`, ""))), "clean/clean tool.calls=2"},
 		{"replay", Run(first, replay), "clean/clean tool.calls=1"},
 		{"replay settles", Run(first.Threw("TimeoutError", "timed out"), replay), "clean/clean tool.calls=1"},
+		{"a namesake is another tool", Run(Tool("retry_send", `{}`, "", Tool("send", `{}`, ""))), "clean/clean tool.calls=2"},
+		{"parallel agents are not twins", Agent(Agent(used(LLM()).Edit(until(9))), Agent(used(LLM()))), "clean/clean llm.calls=2"},
+		{"replay of a hidden target", Run(hiddenWrite, hiddenWrite.WithBool("runfailure.call.replay", true).Failed("no")), "failed/unresolved_action"},
 		{"replay of nothing", Run(replay), "clean/clean tool.calls=1"},
 	})
 }
@@ -146,6 +160,10 @@ func TestRequests(t *testing.T) {
 		{"parallel calls by elimination", Run(parallel, hiddenWrite.Failed("no"), Tool("write_file", `{"path":"a"}`, ""), Write("b")), "recovered/redone"},
 		{"a span before the request", Run(Write("a"), askA), "unknown/tool_not_recorded"},
 		{"broken", Run(Ask("write_file", `{"path":`)), "failed/unresolved_action evidence.0.cause=invalid_arguments evidence.0.span_id=#3"},
+		{"broken, then asked again", Run(Ask("write_file", `{`), LLM().Finish("tool_calls"), hiddenWrite), "recovered/redone"},
+		{"denied by a person", Run(askA, Interaction("q", "requested"), Interaction("q", "denied")), "clean/clean"},
+		{"approved, and no span", Run(askA, Interaction("q", "requested"), Interaction("q", "approved")), "unknown/tool_not_recorded"},
+		{"an ignored span accounts for it", Run(askA, FailedWrite("a").WithBool("side", true)), "clean/clean tool.calls=0"},
 		{"unnamed request", Run(LLM().Finish("tool_calls"), Write("a"), Write("b")), "clean/clean"},
 	})
 }

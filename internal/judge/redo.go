@@ -57,6 +57,10 @@ func newSuccesses() *successes {
 func (s *successes) add(call *assemble.Call) {
 	action := &call.Tool.Action
 	s.byTool[action.Tool] = append(s.byTool[action.Tool], call)
+	if action.Called != action.Tool {
+		// A failure that does not say which tool it wrapped is known by the wrapper's name.
+		s.byTool[action.Called] = append(s.byTool[action.Called], call)
+	}
 	if action.Target.Source.Visible() {
 		s.byTarget[groupTarget{action.Group, action.Target.Digest}] = call
 	} else {
@@ -101,8 +105,11 @@ func (s *successes) redo(failed *record.Action) redo {
 // the later call's target. Whatever it did name must be unchanged: else it had a target,
 // and the later call is about another.
 func neverHadTarget(failed, later *record.Action) bool {
-	if failed.Target.Source == vocab.TargetSourceMissing {
+	switch {
+	case failed.Target.Source == vocab.TargetSourceMissing, failed.Tool != later.Tool:
 		return true
+	case failed.Target.Source == vocab.TargetSourceDeclared, later.Target.Source == vocab.TargetSourceArguments:
+		return false
 	}
 	leftOut := false
 	for _, argument := range later.Arguments {

@@ -44,7 +44,7 @@ func (s *logSink) Keep(r *record.Record)    { s.log.Add(r) }
 
 func (r rules) judge(t *testing.T, step agenttest.Step) *judge.Judgement {
 	t.Helper()
-	reader, err := intake.New(intake.Settings{Classify: classify.Settings{Tools: r.tools}}, componenttest.NewNopTelemetrySettings())
+	reader, err := intake.New(intake.Settings{Ignore: []string{`span.attributes["side"] == true`}, Classify: classify.Settings{Tools: r.tools}}, componenttest.NewNopTelemetrySettings())
 	require.NoError(t, err)
 	var sink logSink
 	reader.Read(t.Context(), agenttest.Batch(step.Spans(1, agenttest.Past)...), &sink)

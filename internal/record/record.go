@@ -25,10 +25,13 @@ const (
 	KindTool
 	// KindToolPart holds the outcome of the tool span above it.
 	KindToolPart
+	// KindIgnoredTool is a tool span that the user's ignore holds for. It is no
+	// evidence, but it does account for the model's request.
+	KindIgnoredTool
 )
 
 // MakesRun reports whether a span of this kind is enough to deserve a verdict.
-func (k Kind) MakesRun() bool { return k >= KindSignal }
+func (k Kind) MakesRun() bool { return k >= KindSignal && k <= KindToolPart }
 
 // Time is nanoseconds since the Unix epoch, on the producer's clock.
 type Time uint64

@@ -10,6 +10,9 @@ import (
 // earliestClosure is the soonest that a timer could close a run in the trace,
 // as far as can be told without assembling it.
 func (t *Tracker) earliestClosure(tr *trace) time.Duration {
+	if tr.urgent {
+		return 0
+	}
 	quiet := t.settings.IdleTimeout
 	if tr.hasRoot || tr.mayClose || tr.mayPause {
 		quiet = min(quiet, t.settings.OrphanGrace)
@@ -41,7 +44,7 @@ func (h *hearing) timer(run *heardRun) (vocab.ClosedBy, time.Duration) {
 		return vocab.ClosedByRoot, h.settings.Grace
 	case run.Ended:
 		return vocab.ClosedByTop, h.settings.OrphanGrace
-	case run.Pause.Open():
+	case run.Waiting():
 		return vocab.ClosedByIdle, h.settings.OrphanGrace
 	default:
 		return vocab.ClosedByIdle, h.settings.IdleTimeout
@@ -84,7 +87,7 @@ func (h *hearing) standing(run *heardRun) (phase, time.Duration) {
 	switch {
 	case run.pending:
 		return phaseOpen, 0
-	case run.Pause.Open():
+	case run.Waiting():
 		return phaseWaiting, h.settings.WaitWindow
 	case !run.Ended:
 		return phaseUnended, h.settings.MaxRunDuration

@@ -68,7 +68,7 @@ func (h *hearing) nextLedger(run *heardRun) *ledger {
 	next.revision++
 
 	var gone []string
-	for _, id := range next.supersedes {
+	for _, id := range append(next.supersedes, run.JoinedIDs()...) {
 		if !slices.Contains(gone, id) && !slices.ContainsFunc(h.runs, func(live *heardRun) bool { return live.ID == id }) {
 			gone = append(gone, id)
 		}

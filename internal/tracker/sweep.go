@@ -88,7 +88,7 @@ func (t *Tracker) nextDue(s *shard, now time.Duration) *trace {
 		tr := s.queue[0]
 		// Arrivals do not push a timer back, which would cost each span a heap operation.
 		closes := t.earliestClosure(tr)
-		if tr.phase != phaseOpen || closes <= now || tr.isSplit() || tr.overLimit {
+		if tr.phase != phaseOpen || closes <= now || tr.isSplit() {
 			return tr
 		}
 		tr.schedule(closes)

@@ -50,7 +50,8 @@ type trace struct {
 	phase                          phase
 	// These hint at which timer can close the trace, without assembling it.
 	hasRoot, mayClose, mayPause bool
-	overLimit                   bool
+	// urgent is set when a run may have passed max_calls_per_run, and overLimit once calls are dropped.
+	urgent, overLimit bool
 	// heardPastLimit is set once upkeep has looked at the trace after max_run_duration.
 	heardPastLimit bool
 	relinked       bool

@@ -136,6 +136,9 @@ func (t *Tracker) Keep(owner tenant.ID, r *record.Record, now time.Duration) (li
 	return tr.life, t.add(tr, r, now)
 }
 
+// spansPerCall is how many spans one call may have, as a wrapper, a client and a server.
+const spansPerCall = 3
+
 // maxPlainSpans bounds the HTTP, database and other inner spans that one trace
 // keeps. They give only ancestry, and a call also belongs to the span it starts within.
 const maxPlainSpans = 100_000
@@ -148,12 +151,14 @@ func (t *Tracker) add(tr *trace, r *record.Record, now time.Duration) (late bool
 	tr.reopen(now)
 	tr.note(r)
 	if r.Kind == record.KindLLM || r.Kind == record.KindTool {
-		// Calls past the limit are dropped. Other spans may still show how the run ended.
-		if tr.calls++; tr.calls > t.settings.MaxCallsPerRun*max(1, tr.runIDs) {
-			if !tr.overLimit {
-				tr.overLimit = true
-				tr.schedule(now)
-			}
+		// Only a hearing can tell how many calls these spans are, and whose.
+		if tr.calls++; tr.calls > 1 && (tr.calls-1)%t.settings.MaxCallsPerRun == 0 && !tr.overLimit {
+			tr.urgent = true
+		}
+		// Other spans are still kept, as they may show how the run ended.
+		tr.overLimit = tr.overLimit || tr.calls > spansPerCall*t.settings.MaxCallsPerRun*max(1, tr.runIDs)
+		if tr.overLimit {
+			tr.schedule(min(tr.due, t.earliestClosure(tr)))
 			return late
 		}
 	}

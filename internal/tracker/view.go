@@ -22,6 +22,7 @@ func (t *Tracker) view(tr *trace) *view {
 	tr.shard.mu.Lock()
 	defer tr.shard.mu.Unlock()
 	t.index(tr)
+	tr.urgent = false
 	return &view{
 		trace: tr, life: tr.life, records: tr.log.Snapshot(), links: tr.links, arrivals: tr.arrivals,
 		openSince: tr.openSince, lastArrival: tr.lastArrival,
