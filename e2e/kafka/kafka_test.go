@@ -32,14 +32,17 @@ func TestThreeJudgesAgreeWithOne(t *testing.T) {
 			closures := judge.SelfMetric(t, "otelcol_processor_run_failure_closures")
 			assert.InEpsilon(t, len(runs)/judges, closures, 0.3, "the judges do not share the work")
 		}
+		// A stop leaves what is in the exporter's queue on disk, so wait for it first.
+		harness.Eventually(t, func(t *assert.CollectT) {
+			assert.Zero(t, workload.MissingSpans(runs, c.sink))
+			assert.EqualValues(t, len(runs), workload.NetTotals(c.sink).Sum("runfailure.runs"))
+		})
 		c.stopJudges()
-		assert.Zero(t, workload.MissingSpans(runs, c.sink))
 		assert.Len(t, c.sink.Verdicts(), len(runs))
 		return c.sink
 	}
 	one, three := judge(1), judge(3)
 	workload.RequireSameReports(t, one.Latest(), three.Latest())
-	require.EqualValues(t, len(runs), workload.NetTotals(one).Sum("runfailure.runs"))
 	assert.Equal(t, workload.NetTotals(one), workload.NetTotals(three))
 }
 

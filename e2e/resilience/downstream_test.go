@@ -81,7 +81,7 @@ func TestOutageDoesNotFireIdleTimers(t *testing.T) {
 			latest := r.sink.AwaitRuns(len(runs))
 			assert.Equal(t, heldUp.Want, latest[heldUp.Key].Verdict)
 			assert.EqualValues(t, 1, latest[heldUp.Key].Revision, "it was judged during the outage")
-			assertVerdict(t, latest[abandoned.Key], vocab.VerdictUnknown, vocab.ReasonNeverEnded, vocab.ClosedByIdle)
+			requireVerdict(t, latest[abandoned.Key], vocab.VerdictUnknown, vocab.ReasonNeverEnded, vocab.ClosedByIdle)
 		})
 	}
 }

@@ -31,7 +31,7 @@ func TestWithoutStorageAStopFlushesEveryOpenRun(t *testing.T) {
 	latest := r.sink.Latest()
 	assert.Zero(t, workload.RequireRightOrLost(t, ended, latest))
 	for _, run := range open {
-		assertVerdict(t, latest[run.Key], vocab.VerdictUnknown, vocab.ReasonEvidenceLost, vocab.ClosedByShutdown)
+		requireVerdict(t, latest[run.Key], vocab.VerdictUnknown, vocab.ReasonEvidenceLost, vocab.ClosedByShutdown)
 	}
 	assert.EqualValues(t, len(runs), workload.NetTotals(r.sink).Sum("runfailure.runs"))
 }
@@ -49,8 +49,8 @@ func TestWithoutStorageARunThatStraddlesAStartIsNotCleared(t *testing.T) {
 			r.sendLive(agenttest.Run(agenttest.Write("b.txt")).Spans(2, agenttest.Past))
 
 			latest := workload.AwaitEnded(t, []workload.Run{{Key: workload.Key(1)}, {Key: workload.Key(2)}}, r.sink)
-			assertVerdict(t, latest[workload.Key(1)], vocab.VerdictUnknown, vocab.ReasonEvidenceLost, vocab.ClosedByRoot)
-			assertVerdict(t, latest[workload.Key(2)], vocab.VerdictClean, vocab.ReasonClean, vocab.ClosedByRoot)
+			requireVerdict(t, latest[workload.Key(1)], vocab.VerdictUnknown, vocab.ReasonEvidenceLost, vocab.ClosedByRoot)
+			requireVerdict(t, latest[workload.Key(2)], vocab.VerdictClean, vocab.ReasonClean, vocab.ClosedByRoot)
 		})
 	}
 }
@@ -89,14 +89,14 @@ func TestToolSilentForLongerThanTheIdleTimeout(t *testing.T) {
 	r.sendSpans(redoes[:2])
 	r.sendSpans(movesOn[:2])
 	for _, verdict := range r.sink.AwaitRuns(2) {
-		assertVerdict(t, verdict, vocab.VerdictUnknown, vocab.ReasonNeverEnded, vocab.ClosedByIdle)
+		requireVerdict(t, verdict, vocab.VerdictUnknown, vocab.ReasonNeverEnded, vocab.ClosedByIdle)
 	}
 
 	time.Sleep(2 * time.Second) // the slow write outlasts late_window too
 	r.sendSpans(redoes[2:])
 	r.sendSpans(movesOn[2:])
-	assertVerdict(t, r.sink.AwaitRevision(workload.Key(1), 2), vocab.VerdictRecovered, vocab.ReasonRedone, vocab.ClosedByRoot)
-	assertVerdict(t, r.sink.AwaitRevision(workload.Key(2), 2), vocab.VerdictFailed, vocab.ReasonUnresolvedAction, vocab.ClosedByRoot)
+	requireVerdict(t, r.sink.AwaitRevision(workload.Key(1), 2), vocab.VerdictRecovered, vocab.ReasonRedone, vocab.ClosedByRoot)
+	requireVerdict(t, r.sink.AwaitRevision(workload.Key(2), 2), vocab.VerdictFailed, vocab.ReasonUnresolvedAction, vocab.ClosedByRoot)
 	r.collector.Stop()
 
 	totals := workload.NetTotals(r.sink)
@@ -117,15 +117,15 @@ func TestApprovalOutlastsARestart(t *testing.T) {
 			turn(1, "all well", agenttest.Past, agenttest.PausedWrite("a.txt"))
 			turn(2, "failed before", agenttest.Past, agenttest.FailedWrite("b.txt"), agenttest.PausedWrite("a.txt"))
 			for _, verdict := range r.sink.AwaitRuns(2) {
-				assertVerdict(t, verdict, vocab.VerdictWaiting, vocab.ReasonUser, vocab.ClosedByRoot)
+				requireVerdict(t, verdict, vocab.VerdictWaiting, vocab.ReasonUser, vocab.ClosedByRoot)
 			}
 
 			interrupt(r.collector)
 			time.Sleep(time.Second) // a run that was not waiting would be forgotten by now
 			turn(3, "all well", agenttest.Past.Add(time.Hour), agenttest.Write("a.txt"))
 			turn(4, "failed before", agenttest.Past.Add(time.Hour), agenttest.Write("a.txt"))
-			assertVerdict(t, r.sink.AwaitRevision(workload.Key(1), 2), vocab.VerdictClean, vocab.ReasonClean, vocab.ClosedByRoot)
-			assertVerdict(t, r.sink.AwaitRevision(workload.Key(2), 2), vocab.VerdictFailed, vocab.ReasonUnresolvedAction, vocab.ClosedByRoot)
+			requireVerdict(t, r.sink.AwaitRevision(workload.Key(1), 2), vocab.VerdictClean, vocab.ReasonClean, vocab.ClosedByRoot)
+			requireVerdict(t, r.sink.AwaitRevision(workload.Key(2), 2), vocab.VerdictFailed, vocab.ReasonUnresolvedAction, vocab.ClosedByRoot)
 			assert.Len(t, r.sink.Latest(), 2, "a resume is not a run of its own")
 		})
 	}

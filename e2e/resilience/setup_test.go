@@ -98,9 +98,9 @@ func undisturbed(t *testing.T, runs []workload.Run, batches []ptrace.Traces) *ha
 	return r.sink
 }
 
-func assertVerdict(t *testing.T, got harness.Verdict, verdict vocab.Verdict, reason vocab.Reason, closedBy vocab.ClosedBy) {
+func requireVerdict(t *testing.T, got harness.Verdict, verdict vocab.Verdict, reason vocab.Reason, closedBy vocab.ClosedBy) {
 	t.Helper()
-	assert.Equal(t,
+	require.Equal(t,
 		[]string{verdict.String(), reason.String(), closedBy.String()},
 		[]string{got.Verdict.String(), got.Reason.String(), got.ClosedBy.String()}, "run %s", got.Run.ID)
 }
