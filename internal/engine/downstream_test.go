@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	. "github.com/runfailure/runfailure/internal/agenttest" //nolint:revive,staticcheck // scripts read better without a qualifier
+	"github.com/runfailure/runfailure/internal/tracker"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
@@ -89,4 +91,16 @@ func TestStopReportsVerdictsThatItCouldNotDeliver(t *testing.T) {
 	}
 	require.ErrorIs(t, <-stopped, errBusy)
 	assert.Equal(t, 1, r.dropped)
+}
+
+func TestVerdictsLeaveInRequestsThatKafkaTakes(t *testing.T) {
+	r := startRig(t, func(s *tracker.Settings) { s.Judge.MaxTrajectory = 100 })
+	for trace := range uint64(100) {
+		r.send(Run(slices.Repeat([]Step{FailedWrite("a")}, 100)...).Spans(trace, Past)...)
+	}
+	r.downstream = func(traces ptrace.Traces) error {
+		assert.Less(t, (&ptrace.ProtoMarshaler{}).TracesSize(traces), 1_000_000)
+		return nil
+	}
+	assert.Len(t, r.after(grace), 100)
 }

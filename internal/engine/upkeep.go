@@ -19,7 +19,7 @@ var errDamagedJournal = errors.New("the journal is damaged or incomplete: runs t
 // Interval is how often Upkeep should be called.
 func (e *Engine) Interval() time.Duration {
 	s := &e.settings.Tracker
-	return max(10*time.Millisecond, min(500*time.Millisecond, s.Grace/4, s.OrphanGrace/4, s.IdleTimeout/4))
+	return max(10*time.Millisecond, min(time.Second, s.Grace/5, s.OrphanGrace/5, s.IdleTimeout/5))
 }
 
 func (e *Engine) lock(ctx context.Context) error {

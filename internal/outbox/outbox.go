@@ -37,7 +37,8 @@ func (o *Outbox) Full() bool { return o.Bytes() >= o.maxBytes }
 // Parcels lists what waits for delivery.
 func (o *Outbox) Parcels() []*Parcel { return o.parcels }
 
-// Add queues verdicts as one parcel a tenant, and returns those. It takes over the slice.
+// Add queues verdicts as one parcel a tenant, and returns those. It needs the slice until
+// the next Deliver or Shelve, and reorders it.
 func (o *Outbox) Add(verdicts []wire.Verdict) []*Parcel {
 	byTenant := func(a, b wire.Verdict) int { return strings.Compare(a.Report.Tenant, b.Report.Tenant) }
 	if !slices.IsSortedFunc(verdicts, byTenant) {

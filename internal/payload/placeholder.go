@@ -9,10 +9,13 @@ var placeholderWords = []string{"redacted", "masked", "scrubbed", "hidden", "omi
 // Redacted reports whether the whole of text, quoted or not, stands in for
 // content that was removed: __REDACTED__, [masked], <hidden> or ***.
 func Redacted(text string) bool {
+	if len(text) > maxPlaceholder {
+		return false
+	}
 	if IsString(text) {
 		text = text[1 : len(text)-1]
 	}
-	if len(text) < 3 || len(text) > maxPlaceholder {
+	if len(text) < 3 {
 		return false
 	}
 	switch [2]byte{text[0], text[len(text)-1]} {

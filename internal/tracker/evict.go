@@ -40,7 +40,7 @@ func (t *Tracker) OverLimit() bool { return t.Memory() > t.settings.MaxMemory }
 // Evict frees memory until there is room under the limit.
 func (t *Tracker) Evict(now time.Duration) iter.Seq[*Changes] {
 	t.indexLinks()
-	return inPieces(unchanged(t.victims()), func(tr *trace, changes *Changes) {
+	return t.inPieces(unchanged(t.victims()), func(tr *trace, changes *Changes) {
 		if v := t.view(tr); v.phase == phaseTombstone {
 			t.dropTombstone(v, changes)
 			return

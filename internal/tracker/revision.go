@@ -30,9 +30,6 @@ func (h *hearing) pronounce(run *heardRun, by vocab.ClosedBy) {
 
 	owner, anchor, r := run.views[0].trace.key.Tenant, run.Anchor(), &judgement.Report
 	r.ClosedBy, r.Revision, r.Supersedes, r.Tenant = by, next.revision, next.supersedes, string(owner)
-	if h.changes.Verdicts == nil {
-		h.changes.Verdicts = make([]wire.Verdict, 0, verdictsPerPiece)
-	}
 	h.changes.Verdicts = append(h.changes.Verdicts, wire.Verdict{
 		Report: *r, Tallies: delta, ID: verdictID(owner, next),
 		Parent: wire.Parent{

@@ -11,6 +11,7 @@ import (
 )
 
 // Changes is a piece of upkeep's work. A journal must store it whole or not at all.
+// Its memory is reused for the next piece.
 type Changes struct {
 	Verdicts  []wire.Verdict
 	States    []State
@@ -18,23 +19,38 @@ type Changes struct {
 	Evictions []Eviction
 }
 
-// Pieces are small, since a verdict is much larger as a span than at rest.
+func (c *Changes) reset() {
+	clear(c.Verdicts)
+	clear(c.States)
+	*c = Changes{Verdicts: c.Verdicts[:0], States: c.States[:0]}
+}
+
+// A piece's verdicts leave as one request. It has to fit in a Kafka message of
+// 1 MB, and to be small beside the memory limit.
 const (
-	verdictsPerPiece = 64
-	tracesPerPiece   = 1024
+	maxPieceBytes  = 640 << 10
+	pieceShare     = 32
+	tracesPerPiece = 4096
 )
 
 // inPieces calls work on each trace, and yields the changes as they add up.
-func inPieces(traces iter.Seq[*trace], work func(*trace, *Changes)) iter.Seq[*Changes] {
+func (t *Tracker) inPieces(traces iter.Seq[*trace], work func(*trace, *Changes)) iter.Seq[*Changes] {
 	return func(yield func(*Changes) bool) {
-		changes := &Changes{}
+		limit := int(min(maxPieceBytes, t.settings.MaxMemory/pieceShare))
+		changes, size := &t.piece, 0
+		defer changes.reset()
 		for tr := range traces {
+			earlier := len(changes.Verdicts)
 			work(tr, changes)
-			if len(changes.Verdicts) >= verdictsPerPiece || len(changes.States)+len(changes.Forgotten) >= tracesPerPiece {
+			for i := earlier; i < len(changes.Verdicts); i++ {
+				size += changes.Verdicts[i].Size()
+			}
+			if size >= limit || len(changes.States)+len(changes.Forgotten) >= tracesPerPiece {
 				if !yield(changes) {
 					return
 				}
-				changes = &Changes{}
+				changes.reset()
+				size = 0
 			}
 		}
 		if len(changes.Verdicts)+len(changes.States)+len(changes.Forgotten) > 0 {
@@ -50,7 +66,7 @@ func (t *Tracker) Sweep(now time.Duration) iter.Seq[*Changes] {
 	t.forgotten.age(now, t.settings.MaxRunDuration)
 	t.endedEarly.age(now, t.settings.LateWindow)
 	t.releaseTenants()
-	return inPieces(t.due(now), func(tr *trace, changes *Changes) {
+	return t.inPieces(t.due(now), func(tr *trace, changes *Changes) {
 		views := t.gather(tr)
 		// Alone, a trace that is not open is due only when its time is up.
 		if len(views) == 1 && views[0].phase != phaseOpen && views[0].phase != phaseTombstone {
@@ -85,7 +101,7 @@ func (t *Tracker) nextDue(s *shard, now time.Duration) *trace {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for len(s.queue) > 0 && s.queue[0].due <= now {
-		tr := s.queue[0]
+		tr := s.queue[0].trace
 		// Arrivals do not push a timer back, which would cost each span a heap operation.
 		closes := t.earliestClosure(tr)
 		if tr.phase != phaseOpen || closes <= now || tr.isSplit() {
@@ -121,7 +137,7 @@ func (t *Tracker) judgeAll(now time.Duration, closedBy func(*hearing, *heardRun)
 		}
 	})
 	slices.SortFunc(open, func(a, b candidate) int { return cmp.Compare(a.life, b.life) })
-	return inPieces(unchanged(slices.Values(open)), func(tr *trace, changes *Changes) {
+	return t.inPieces(unchanged(slices.Values(open)), func(tr *trace, changes *Changes) {
 		h := t.hear(t.gather(tr), now, changes)
 		for _, run := range h.runs {
 			if run.pending {

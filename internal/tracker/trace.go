@@ -32,13 +32,10 @@ const never = time.Duration(math.MaxInt64)
 
 // trace is all that is kept about one trace of one tenant.
 type trace struct {
-	key   Key
 	shard *shard
 
-	// The shard's lock guards these.
-	life  Life
-	log   codec.Log
-	links []link
+	// The shard's lock guards these. Each span touches them, so they lie together.
+	life Life
 	// lastNames is a hash of the last record's ids, which spares most spans a look at the links.
 	lastNames uint64
 	// arrivals counts calls past the limit too, which the log does not.
@@ -55,6 +52,10 @@ type trace struct {
 	// heardPastLimit is set once upkeep has looked at the trace after max_run_duration.
 	heardPastLimit bool
 	relinked       bool
+	links          []link
+	log            codec.Log
+
+	key Key
 
 	// These belong to upkeep.
 	lost bool
@@ -133,7 +134,7 @@ func (tr *trace) resize() {
 }
 
 func (tr *trace) schedule(due time.Duration) {
-	tr.due = due
+	tr.due, tr.shard.queue[tr.position].due = due, due
 	heap.Fix(&tr.shard.queue, tr.position)
 }
 
@@ -169,26 +170,3 @@ func mayPause(r *record.Record) bool {
 
 // isSplit reports whether several runs share the trace, so that each needs its own timer.
 func (tr *trace) isSplit() bool { return tr.runIDs > 1 }
-
-// dueQueue is a heap of a shard's traces, the next due first.
-type dueQueue []*trace
-
-func (q dueQueue) Len() int           { return len(q) }
-func (q dueQueue) Less(i, j int) bool { return q[i].due < q[j].due }
-
-func (q dueQueue) Swap(i, j int) {
-	q[i], q[j] = q[j], q[i]
-	q[i].position, q[j].position = i, j
-}
-
-func (q *dueQueue) Push(item any) {
-	tr := item.(*trace)
-	tr.position, *q = len(*q), append(*q, tr)
-}
-
-func (q *dueQueue) Pop() any {
-	last := len(*q) - 1
-	tr := (*q)[last]
-	(*q)[last], *q = nil, (*q)[:last]
-	return tr
-}

@@ -72,6 +72,7 @@ type Tracker struct {
 	blindSpots BlindSpots
 	scratch    []record.Record
 	coder      codec.Coder
+	piece      Changes
 }
 
 const (
@@ -200,8 +201,8 @@ func (t *Tracker) all(visit func(*trace)) {
 	for i := range t.shards {
 		s := &t.shards[i]
 		s.mu.Lock()
-		for _, tr := range s.queue {
-			visit(tr)
+		for _, entry := range s.queue {
+			visit(entry.trace)
 		}
 		s.mu.Unlock()
 	}

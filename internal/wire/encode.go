@@ -34,6 +34,13 @@ const (
 	eventAttributes = 6
 )
 
+// Size is roughly the length of the verdict's span as protobuf.
+func (v *Verdict) Size() int {
+	const span, event, tally = 2000, 700, 60
+	return span + len(v.Parent.Resource) + len(v.Parent.Copied) +
+		event*(len(v.Report.Evidence)+len(v.Report.Trajectory.Calls)) + tally*len(v.Tallies)
+}
+
 // Encode writes verdict spans, grouped by resource.
 func Encode(verdicts []Verdict) ptrace.Traces {
 	traces := ptrace.NewTraces()
