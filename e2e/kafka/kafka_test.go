@@ -70,7 +70,10 @@ func (c *cluster) sendAround(batches []ptrace.Traces, event func()) {
 	c.t.Helper()
 	var clock workload.Clock
 	for i, batch := range batches {
-		if i == len(batches)/2 {
+		switch i {
+		case len(batches)/2 - 3:
+			c.awaitConsumed() // or Kafka would simply deliver everything again
+		case len(batches) / 2:
 			event()
 		}
 		clock.Stamp(harness.SpansOf(batch))

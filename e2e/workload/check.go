@@ -101,7 +101,7 @@ func RequireSameReports(tb testing.TB, want, got map[harness.RunKey]harness.Verd
 	for key, verdict := range want {
 		require.Equal(tb, timeless(verdict.Report), timeless(got[key].Report), "run %v", key)
 	}
-	require.Equal(tb, len(want), len(got), "runs with a verdict")
+	require.Zero(tb, len(got)-len(want), "further runs with a verdict")
 }
 
 // NetTotals is the sink's metrics net of retractions. Tokens and durations stay with
