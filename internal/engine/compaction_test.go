@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"context"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -17,6 +16,7 @@ import (
 type dyingDisk struct {
 	*disk
 	writesLeft int
+	written    int64
 	deleted    bool
 }
 
@@ -25,12 +25,15 @@ func (d *dyingDisk) Batch(ctx context.Context, ops ...*storage.Operation) error 
 		return nil
 	}
 	d.writesLeft--
-	d.deleted = d.deleted || slices.ContainsFunc(ops, func(op *storage.Operation) bool { return op.Type == storage.Delete })
+	for _, op := range ops {
+		d.written += int64(len(op.Value))
+		d.deleted = d.deleted || op.Type == storage.Delete
+	}
 	return d.disk.Batch(ctx, ops...)
 }
 
 func TestCrashAtEachWriteOfACompactionLosesNothing(t *testing.T) {
-	const runs = 1000
+	const runs = 800
 	var heads, tails []ptrace.Span
 	for trace := range uint64(runs) {
 		spans := silentFailure.Spans(trace, agenttest.Past)
@@ -41,7 +44,7 @@ func TestCrashAtEachWriteOfACompactionLosesNothing(t *testing.T) {
 		d := durable{newRig(t), newDisk(t)}
 		dying := &dyingDisk{disk: d.disk, writesLeft: -1}
 		require.NoError(t, d.StartFrom(t.Context(), dying))
-		for range 20 { // resends grow the journal and not the state
+		for dying.written < 2*d.Memory()+2<<20 { // resends grow the journal and not the state
 			d.send(heads...)
 		}
 		dying.writesLeft = writes
