@@ -2,6 +2,7 @@ package classify
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,6 +44,7 @@ func TestSameTargets(t *testing.T) {
 		{`sync_all {}`, `sync_all  `},
 		{`run_python {"code":"1/0"}`, `run_python {"code":"1/1"}`},
 		{`run_action {"action":"SET","arguments":{"a":1,"b":2}}`, `run_action {"action":"SET","arguments":"{\"b\":2,\"a\":1}","confirm_x":true}`},
+		{`run_action {"action":"SET","arguments":{"a":1},"step_id":1}`, `gateway {"name":"SET","arguments":{"a":1},"step_id":2,"req_id":2}`},
 		{`call_tool {"name":"write_file","arguments":{"path":"./a","content":"x"}}`, `edit_file {"path":"a"}`},
 		{`bash {"command":" ls -l ","timeout":5}`, `shell {"command":["ls","-l"]}`},
 	} {
@@ -152,11 +154,54 @@ func TestFirstRuleMatchesTheUnwrappedName(t *testing.T) {
 	assert.True(t, action.EffectByRule && action.Once)
 }
 
+func TestOnlyGenericToolsAreUnwrapped(t *testing.T) {
+	for call, want := range map[string]string{
+		`gateway {"name":"get_a","arguments":{}}`:           "get_a",
+		`rpc {"method":"get_a","params":{}}`:                "get_a",
+		`issue_tracker {"action":"get_a","params":{}}`:      "get_a",
+		`update_alarm {"action":"private","parameters":{}}`: "update_alarm",
+		`run_job {"name":"private","arguments":{}}`:         "run_job",
+		`alarm {"name":"private","parameters":{}}`:          "alarm",
+	} {
+		name, arguments, _ := strings.Cut(call, " ")
+		assert.Equal(t, want, actionOf(t, name, arguments).Tool, call)
+	}
+}
+
+func TestArgumentsThatMakeUpATargetAreMarked(t *testing.T) {
+	marked := map[string]bool{}
+	for _, argument := range actionOf(t, "pay", `{"note":"x","iban":"A","amount":5}`).Arguments {
+		marked[argument.Name] = argument.NamesTarget
+	}
+	assert.Equal(t, map[string]bool{"note": false, "iban": true, "amount": true}, marked)
+}
+
+func TestKeptArgumentsDoNotDependOnOrder(t *testing.T) {
+	var forward, backward string
+	for i := range 2 * record.MaxArguments {
+		member := fmt.Sprintf(`"a%d":1,`, i)
+		forward, backward = forward+member, member+backward
+	}
+	assert.Equal(t, actionOf(t, "set", `{`+forward+`"id":1}`).Arguments, actionOf(t, "set", `{`+backward+`"id":1}`).Arguments)
+}
+
+func TestRequestsPastTheLimitLeaveOneThatNoSpanNames(t *testing.T) {
+	for asked, last := range map[int]string{record.MaxRequests: "ping", record.MaxRequests + 9: dialect.UnreadRequests} {
+		obs := dialect.Observation{Kind: record.KindLLM, Requests: slices.Repeat([]dialect.Call{{Tool: "ping"}}, asked)}
+		requests := classified(t, Settings{}, obs, Stated{}).LLM.Requests
+		require.Len(t, requests, min(asked, record.MaxRequests+1))
+		assert.Equal(t, last, requests[len(requests)-1].Action.Called)
+	}
+	assert.NotEqual(t, dialect.UnreadRequests, actionOf(t, dialect.UnreadRequests, "{}").Called)
+}
+
 func TestRehearsals(t *testing.T) {
 	for arguments, want := range map[string]bool{
 		`{"dryRun":true}`: true, `{"dry_run":"true"}`: true, `{"dry_run":false}`: false, `{"dry_run":"false"}`: false,
 		`{"action":"A","arguments":{"dry-run":1}}`: true, `{"action":"A","arguments":{},"dry_run":true}`: true,
 		`{"command":"pytest --version"}`: true,
+		`{"options":{"dry_run":true}}`:   true, `{"options":{"dry_run":false}}`: false, `{"mode":"dry_run"}`: true, `{"mode":"w"}`: false,
+		`{"preview":true}`: true, `{"preview":"Hello"}`: false,
 	} {
 		assert.Equal(t, want, actionOf(t, "run_it", arguments).Rehearsal, arguments)
 	}
@@ -167,6 +212,7 @@ func TestExplores(t *testing.T) {
 		`{"command":"ls"}`: true, `{"command":"pytest; ls"}`: true, `{"shell_id":"a"}`: true,
 		`{"command":"pytest"}`: false, `{"command":"npm","args":["test"]}`: false, `{"command":["bash","-lc","cd a && make"]}`: false,
 		`{"command":"ls; ...(+55 chars)"}`: false, `{"command":"ls`: false,
+		`{"shell_command":"pytest"}`: false, `{"line":"git push"}`: false, `{"shell_command":"ls"}`: true,
 	} {
 		assert.Equal(t, want, actionOf(t, "bash", arguments).Explores, arguments)
 		assert.False(t, classified(t, Settings{ShellAll: true}, toolSpan("bash", arguments), Stated{}).Tool.Action.Explores)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/classify/label"
+	"github.com/runfailure/runfailure/internal/classify/target"
 	"github.com/runfailure/runfailure/internal/dialect"
 	"github.com/runfailure/runfailure/internal/expr"
 	"github.com/runfailure/runfailure/internal/payload"
@@ -82,10 +83,19 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 	rec.Tool.Tolerated = end.Outcome.Failed() && t.rule.tolerateWhen.Any(ctx, span)
 }
 
+// unreadRequests stays unrecorded, since no tool's cleaned name has a bracket in it.
+var unreadRequests = record.Request{Action: record.Action{
+	Called: dialect.UnreadRequests, Tool: dialect.UnreadRequests, Effect: vocab.EffectWrite, Target: target.Hidden(),
+}}
+
 func (w *Worker) readReply(llm *record.LLM, obs *dialect.Observation) {
 	llm.Model, llm.Usage, llm.WantsTools = label.Name(obs.Model), obs.Usage, obs.Finish == dialect.FinishTools
-	for i := range min(len(obs.Requests), record.MaxRequests) {
+	for i := range obs.Requests {
 		call := &obs.Requests[i]
+		if i == record.MaxRequests || call.Tool == dialect.UnreadRequests {
+			w.requests = append(w.requests, unreadRequests)
+			break
+		}
 		w.requests = append(w.requests, record.Request{})
 		request := &w.requests[i]
 		w.readAction(&request.Action, call)

@@ -34,7 +34,7 @@ type Worker struct {
 
 // NewWorker returns a Worker.
 func (c *Classifier) NewWorker() *Worker {
-	return &Worker{classifier: c, tools: map[string]*tool{}, shell: shell.Reader{Custom: c.checkCommands}}
+	return &Worker{classifier: c, tools: map[string]*tool{}, shell: shell.Reader{Custom: c.checkCommands, All: c.shellAll}}
 }
 
 // Release lets go of the last span, so that an idle Worker does not keep its payloads alive.

@@ -13,7 +13,7 @@ func (s *span) readFlattenedReply(prefix string) {
 	if len(s.Requests) > 0 {
 		return
 	}
-	var storage [record.MaxRequests]string
+	var storage [16]string
 	places := storage[:0]
 	for name, value := range s.raw.Attributes().All() {
 		path, ok := strings.CutPrefix(name, prefix)
@@ -31,11 +31,11 @@ func (s *span) readFlattenedReply(prefix string) {
 		}
 		i := slices.Index(places, place)
 		if i < 0 {
-			if i = len(places); i == len(storage) {
+			s.request(Call{})
+			if i = len(places); i == record.MaxRequests {
 				continue
 			}
 			places = append(places, place)
-			s.request(Call{})
 		}
 		switch call := &s.Requests[i]; field {
 		case "name":

@@ -2,10 +2,12 @@ package dialect
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/runfailure/runfailure/internal/record"
 )
@@ -159,7 +161,15 @@ func TestAnswerFormats(t *testing.T) {
 func TestRequestsAreBounded(t *testing.T) {
 	reply := "[" + strings.Repeat(`{"type":"tool_call","name":"save"},`, 1000) + "{}]"
 	span := example{attrs: with(chatAttrs, attrs{"gen_ai.output.messages": reply})}
-	assert.Len(t, new(Reader).Read(span.build(t)).Requests, record.MaxRequests)
+	flattened := attrs{"openinference.span.kind": "LLM"}
+	for i := range 1000 {
+		flattened["llm.output_messages.0.message.tool_calls."+strconv.Itoa(i)+".tool_call.function.name"] = "save"
+	}
+	for _, span := range []example{span, {attrs: flattened}} {
+		requests := new(Reader).Read(span.build(t)).Requests
+		require.Len(t, requests, record.MaxRequests+1)
+		assert.Equal(t, UnreadRequests, requests[record.MaxRequests].Tool)
+	}
 }
 
 func TestHasInputs(t *testing.T) {

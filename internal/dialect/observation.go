@@ -89,3 +89,6 @@ type Answer struct {
 	Message      string
 	InInput      bool
 }
+
+// UnreadRequests is the Tool of the one request that stands for all those past record.MaxRequests.
+const UnreadRequests = "(unread)"

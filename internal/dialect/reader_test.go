@@ -105,7 +105,7 @@ func FuzzRead(f *testing.F) {
 		}
 		o := new(Reader).Read(e.build(t))
 		require.NotEqual(t, vocab.OutcomeNone, o.Ending.Outcome)
-		require.LessOrEqual(t, len(o.Requests), record.MaxRequests)
+		require.LessOrEqual(t, len(o.Requests), record.MaxRequests+1)
 		require.LessOrEqual(t, len(o.Answers), record.MaxAnswers)
 		require.GreaterOrEqual(t, o.Usage.Input, o.Usage.CacheRead+o.Usage.CacheWrite)
 		require.GreaterOrEqual(t, o.Usage.Cost, 0.0)

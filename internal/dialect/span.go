@@ -87,8 +87,11 @@ func (s *span) setResult(result Payload) {
 
 // request adds a tool call that the model asks for.
 func (s *span) request(call Call) {
-	if len(s.Requests) < record.MaxRequests {
+	switch {
+	case len(s.Requests) < record.MaxRequests:
 		s.Requests = append(s.Requests, call)
+	case len(s.Requests) == record.MaxRequests:
+		s.Requests = append(s.Requests, Call{Tool: UnreadRequests})
 	}
 }
 

@@ -7,7 +7,7 @@ const (
 	MaxArguments = 16
 	MaxChecks    = 8
 	MaxOperands  = 8
-	MaxRequests  = 64
+	MaxRequests  = 512
 	MaxAnswers   = 64
 )
 
@@ -74,8 +74,8 @@ type Target struct {
 type Argument struct {
 	Name  string
 	Value uint32
-	// NamesTarget is set when the argument gave a target of source rule,
-	// identifier, title or command.
+	// NamesTarget is set when the argument is part of a target of source rule,
+	// identifier, title, command or arguments.
 	NamesTarget bool
 }
 

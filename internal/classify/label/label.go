@@ -38,7 +38,24 @@ func Identifier(name string) string {
 	case at > 0:
 		name = name[:at]
 	}
+	if first, rest, ok := strings.Cut(name, " "); ok && holdsPayload(first, rest) {
+		name = first
+	}
 	return replaceUnsafe(name, MaxIdentifier)
+}
+
+// holdsPayload tells "write_file path: /a" from a name in plain words, such as "Search the web".
+func holdsPayload(first, rest string) bool {
+	return strings.ContainsAny(rest, `:\@~`) || strings.Contains(" "+rest, " /") || strings.Contains(rest, "./") ||
+		strings.Contains(first, "_") && strings.ContainsAny(rest, "./")
+}
+
+// Argument cleans the name of an argument. One of more than three words is a sentence, and only its first word is kept.
+func Argument(name string) string {
+	if name = Identifier(name); strings.Count(name, " ") >= 3 {
+		name, _, _ = strings.Cut(name, " ")
+	}
+	return name
 }
 
 var safeASCII = func() (safe [256]bool) {
@@ -85,9 +102,13 @@ func printable(text string) bool {
 	return true
 }
 
-// Excerpt returns a copy of the start of text's first line.
+// Excerpt returns a copy of the start of text's first line, not counting the brackets that open indented JSON.
 func Excerpt(text string) string {
-	line := firstCharacters(strings.TrimSpace(text), MaxExcerpt)
+	text = strings.TrimSpace(text)
+	if rest := strings.TrimLeft(text, "[{ \t\r\n"); rest != "" {
+		text = strings.TrimSpace(text[strings.LastIndexByte(text[:len(text)-len(rest)], '\n')+1:])
+	}
+	line := firstCharacters(text, MaxExcerpt)
 	if at := strings.IndexAny(line, "\r\n"); at >= 0 {
 		line = line[:at]
 	}

@@ -20,6 +20,21 @@ func TestNames(t *testing.T) {
 	assert.Len(t, Identifier(strings.Repeat("a", 1000)), MaxIdentifier)
 }
 
+func TestPayloadsAreCutFromNames(t *testing.T) {
+	for name, want := range map[string]string{
+		"write_file path: /home/a/key": "write_file",
+		"write_file notes.md":          "write_file",
+		"Read /etc/passwd":             "Read",
+		"Mail a@b.test":                "Mail",
+		"Delegate work to coworker":    "Delegate work to coworker",
+		"Search and/or replace":        "Search and/or replace",
+	} {
+		assert.Equal(t, want, Identifier(name))
+	}
+	assert.Equal(t, "Date of birth", Argument("Date of birth"))
+	assert.Equal(t, "my", Argument("my password is private"))
+}
+
 func TestIDsStayDistinct(t *testing.T) {
 	assert.Equal(t, "job/42 #é", ID("job/42 #é"))
 	long := strings.Repeat("x", 1000)
@@ -30,6 +45,7 @@ func TestIDsStayDistinct(t *testing.T) {
 
 func TestExcerpt(t *testing.T) {
 	assert.Equal(t, "EACCES: denied", Excerpt("\nEACCES: denied\r\n  at open"))
+	assert.Equal(t, `"code": 7,`, Excerpt("[\n  {\n    \"code\": 7,\n"))
 	assert.Equal(t, "[31mred", Excerpt("\x1b[31mred"))
 	assert.Equal(t, strings.Repeat("é", MaxExcerpt), Excerpt(strings.Repeat("é", 1000)))
 }

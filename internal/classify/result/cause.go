@@ -34,10 +34,13 @@ var (
 		"deadlineexceeded", "timeout after", "timeout exceeded", "timeout expired", "timeout of ", "timeout while", "timeout waiting",
 		"ms exceeded", "command timeout", "connection timeout", "gateway timeout", "gateway time-out", "i/o timeout", "read timeout",
 		"readtimeout", "request timeout", "socket timeout", "due to timeout", "upstream timeout",
+		"timeout calling", "timeout connecting", "timeout during", "timeout reached", "timeout occurred",
 	}
 	lostReplyWords = []string{
 		"econnreset", "connection reset", "connectionreset", "connection closed", "connection lost", "connection aborted",
 		"socket hang up", "server disconnected", "remotedisconnected", "remote end closed", "other side closed",
+		"broken pipe", "brokenpipe", "write epipe", "empty reply from server", "no response received", "no response from", "no reply received",
+		"no reply from", "reply lost", "response lost",
 	}
 )
 
@@ -56,8 +59,13 @@ func Diagnose(errorType, message string) Diagnosis {
 	case containsAny(message, timeoutWords) || isCalledTimeout(message) || hasStatus(message, "504"):
 		return Diagnosis{Cause: vocab.CauseTimeout, ReplyLost: true}
 	default:
-		return Diagnosis{ReplyLost: containsAny(errorType, lostReplyWords) || containsAny(message, lostReplyWords)}
+		return Diagnosis{ReplyLost: containsAny(errorType, lostReplyWords) || containsAny(message, lostReplyWords) || endsEarly(message)}
 	}
+}
+
+// endsEarly reports whether a stream gave out. Parsers say the same of their input, and then nothing was done.
+func endsEarly(message string) bool {
+	return strings.Contains(message, "unexpected eof") && !containsAny(message, []string{"syntax", "pars", "looking for"})
 }
 
 func isCalledTimeout(message string) bool {
@@ -87,6 +95,34 @@ func saysTimeout(text string) bool {
 	}
 	text = strings.ToLower(text)
 	return containsAny(text, timeoutWords) || strings.Trim(text, ` "(:,`) == "timeout"
+}
+
+// namesTimeout reports whether a short line near either end of text has the plain word, as in "killed: timeout".
+func namesTimeout(text string) bool {
+	const maxLine, endLines = 60, 2
+	head, tail := strings.TrimSpace(text), strings.TrimSpace(text)
+	for range endLines {
+		var first string
+		first, head, _ = strings.Cut(head, "\n")
+		at := strings.LastIndexByte(tail, '\n')
+		for _, line := range [...]string{first, tail[at+1:]} {
+			if len(line) <= maxLine && hasTimeoutWord(strings.ToLower(line)) {
+				return true
+			}
+		}
+		tail = tail[:max(at, 0)]
+	}
+	return false
+}
+
+// hasTimeoutWord leaves out a file, a flag and a setting: timeout.md, --timeout, timeout = 5.
+func hasTimeoutWord(line string) bool {
+	before, after, ok := strings.Cut(strings.TrimRight(line, ".!\r"), "timeout")
+	if !ok || before != "" && !strings.ContainsAny(before[len(before)-1:], " ([<:") || after != "" && !strings.ContainsAny(after[:1], " )]>:,") {
+		return false
+	}
+	after = strings.TrimLeft(after, " :")
+	return after == "" || after[0] != '=' && !isDigit(after[0])
 }
 
 func containsAny(text string, phrases []string) bool {

@@ -11,14 +11,21 @@ import (
 type fields struct {
 	isError, failure, success, status, exitCode, timedOut literal.Value
 	message, output, content, structured, result          literal.Value
-	metadata, toolCalls                                   literal.Value
+	metadata, toolCalls, response, running                literal.Value
+	// kind and value are those of a content block, or of a tagged output.
+	kind, value literal.Value
+	// returnCode, rc and code are not always exit codes.
+	returnCode, rc, code literal.Value
+	// hasStreams is set when there is a stdout or a stderr.
+	hasStreams bool
+	count      int
 }
 
 func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 	members := literal.Open(text)
 	for key, value, ok := members.Member(); ok; key, value, ok = members.Member() {
-		isObject = true
-		switch r.arena.Text(key) {
+		f.count++
+		switch name := r.arena.Text(key); name {
 		case "isError", "is_error":
 			f.isError = value
 		case "error", "Error":
@@ -27,14 +34,29 @@ func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 			f.success = value
 		case "status", "Status":
 			f.status = value
-		case "exit_code", "exitCode", "exitcode", "ExitCode", "exit_status", "exitStatus", "returncode", "return_code", "returnCode":
+		case "exit_code", "exitCode", "exitcode", "ExitCode", "exit_status", "exitStatus":
 			f.exitCode = value
+		case "returncode", "return_code", "returnCode":
+			f.returnCode = value
+		case "rc":
+			f.rc = value
+		case "code":
+			f.code = value
+		case "running", "is_running", "isRunning", "still_running":
+			f.running = value
+		case "type":
+			f.kind = value
+		case "text", "value":
+			f.value = value
+		case "response":
+			f.response = value
 		case "timed_out", "timedOut":
 			f.timedOut = value
 		case "message", "error_message", "errorMessage", "reason", "detail", "exception_info":
 			f.message = value
 		case "stderr", "output", "stdout":
-			if f.output.Empty() || !value.Empty() && r.arena.Text(key) == "stderr" {
+			f.hasStreams = f.hasStreams || name != "output"
+			if f.output.Empty() || !value.Empty() && name == "stderr" {
 				f.output = value
 			}
 		case "content":
@@ -53,7 +75,7 @@ func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 		// Python prints the flag last, so it outlives a cut in the middle.
 		f.isError.Kind = literal.KindTrue
 	}
-	return isObject
+	return f.count > 0
 }
 
 func (r *Reader) readObject(found *Finding, text string, depth int) (prose string, isObject bool) {
@@ -61,6 +83,7 @@ func (r *Reader) readObject(found *Finding, text string, depth int) (prose strin
 	if !r.readFields(&f, text) {
 		return "", false
 	}
+	f.exitCode = r.findExitCode(&f)
 	prose = r.readInner(found, &f, depth)
 	r.readExitCode(found, &f)
 	if f.isError.Kind == literal.KindTrue || r.isSet(f.failure) || r.isFalse(f.success) {
@@ -73,44 +96,6 @@ func (r *Reader) readObject(found *Finding, text string, depth int) (prose strin
 		r.readStatus(found, &f, prose)
 	}
 	return prose, true
-}
-
-// readInner reads what an MCP result holds.
-func (r *Reader) readInner(found *Finding, f *fields, depth int) (prose string) {
-	if f.content.Kind == literal.KindList {
-		if block, ok := r.firstBlock(f.content.Raw); ok {
-			prose = r.read(found, block, depth+1)
-		}
-	}
-	if f.structured.Kind == literal.KindObject {
-		r.read(found, f.structured.Raw, depth+1)
-	}
-	if f.result.Kind == literal.KindObject {
-		// Any other object under "result" is the tool's data.
-		var inner fields
-		if r.readFields(&inner, f.result.Raw); inner.isError.Kind != literal.KindNone {
-			prose = r.read(found, f.result.Raw, depth+1)
-		}
-	}
-	return prose
-}
-
-func (r *Reader) readExitCode(found *Finding, f *fields) {
-	if r.effect == vocab.EffectShell && f.exitCode.Kind == literal.KindNone && f.metadata.Kind == literal.KindObject {
-		var metadata fields
-		r.readFields(&metadata, f.metadata.Raw)
-		f.exitCode = metadata.exitCode
-	}
-	code, ok := r.integer(f.exitCode)
-	switch {
-	case f.timedOut.Kind == literal.KindTrue && r.effect == vocab.EffectShell:
-		found.fail(vocab.CauseTimeout, r.describe(f, ""))
-	case f.exitCode.Kind == literal.KindNull:
-		found.Unfinished = r.effect == vocab.EffectShell
-	case ok && code != 0:
-		timedOut := code == noExitCode && (saysTimeout(f.message.Raw) || saysTimeout(f.failure.Raw) || saysTimeout(f.output.Raw))
-		found.exit(code, timedOut, r.describe(f, ""))
-	}
 }
 
 func (r *Reader) readStatus(found *Finding, f *fields, prose string) {

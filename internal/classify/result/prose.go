@@ -6,12 +6,8 @@ import (
 	"github.com/runfailure/runfailure/internal/vocab"
 )
 
-const (
-	// noExitCode is what tools report for a command that did not exit.
-	noExitCode = -1
-	// maxStatusLine is the length of the longest line that is taken for a tool's own words.
-	maxStatusLine = 200
-)
+// maxStatusLine is the length of the longest line that is taken for a tool's own words.
+const maxStatusLine = 200
 
 // errorPrefixes start the text that tools and frameworks return in place of raising an error.
 var errorPrefixes = []string{
@@ -21,13 +17,6 @@ var errorPrefixes = []string{
 
 // The phrases are in lower case, and match in any.
 var (
-	exitPhrases = []string{
-		"exit code", "exit_code", "exitcode", "exit status", "exited with", "return code", "return_code", "returncode",
-		"command exited with", "command failed with", "command finished with", "command completed with",
-		"process exited with", "process finished with", "process completed with", "the command exited with",
-		"the command completed with",
-	}
-	exitFillers    = []string{"non-zero", "exit", "return", "status", "code"}
 	timeoutPhrases = []string{"command timed out", "request timed out", "tool call timed out", "tool execution timed out"}
 	runningPhrases = []string{
 		"background shell started", "command is running", "command is still running", "command running", "command started in",
@@ -45,12 +34,12 @@ func (r *Reader) readProse(found *Finding, text string) {
 	}
 	first := firstLine(text)
 	opening := trimOpening(first)
-	if readExit(found, opening, text, shell) || readExit(found, trimOpening(lastStatement(text)), text, false) {
+	if r.readStatedExit(found, opening, text) {
 		return
 	}
 	switch {
 	case hasErrorPrefix(first) || shell && hasErrorPrefix(opening):
-		if _, rest, _ := strings.Cut(first, ": "); !readExit(found, rest, text, false) {
+		if _, rest, _ := strings.Cut(first, ": "); !r.readExit(found, rest, text, false) {
 			found.fail(vocab.CauseResult, text)
 		}
 	case !shell && len(first) == len(text) && startsWithErrno(text):
@@ -68,67 +57,6 @@ func firstLine(text string) string {
 		return text[:end]
 	}
 	return text
-}
-
-// lastStatement returns the last line, or the bracket that ends it, if that could hold an exit code.
-func lastStatement(text string) string {
-	const returnCodeTag = "</returncode>"
-	text = strings.TrimSuffix(text, returnCodeTag)
-	end := len(text)
-	for end > 0 && len(text)-end < 3 && isClosing(text[end-1]) {
-		end--
-	}
-	if end == 0 || !isDigit(text[end-1]) {
-		return ""
-	}
-	text = text[max(0, len(text)-maxStatusLine):]
-	return text[strings.LastIndexAny(text, "\n([")+1:]
-}
-
-func isClosing(c byte) bool { return c == ')' || c == ']' || c == '.' || c == '>' }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func trimOpening(line string) string {
-	for line != "" && (line[0] == '(' || line[0] == '[' || line[0] == '<' || line[0] == ' ') {
-		line = line[1:]
-	}
-	return line
-}
-
-// readExit notes the exit code that line starts with, and reports whether there is one.
-// Unless lenient, a sentence that merely begins like one does not count.
-func readExit(found *Finding, line, text string, lenient bool) bool {
-	at := startsWithAny(line, exitPhrases)
-	if at == 0 {
-		return false
-	}
-	for at > 0 {
-		line = strings.TrimLeft(line[at:], " :=>")
-		at = startsWithAny(line, exitFillers)
-	}
-	rest := strings.TrimLeft(strings.TrimPrefix(line, "-"), "0123456789")
-	code, ok := parseInteger(line[:len(line)-len(rest)])
-	if rest = strings.TrimSpace(rest); !ok || !lenient && rest != "" && !strings.ContainsAny(rest[:1], ")]<>.,:;(-") {
-		return false
-	}
-	if code != 0 {
-		// What follows the bracket is the command's own output.
-		remark, _, _ := strings.Cut(rest, ")")
-		found.exit(code, saysTimeout(remark) || code == noExitCode && saysTimeout(text), text)
-	}
-	return true
-}
-
-func (f *Finding) exit(code int32, timedOut bool, message string) {
-	if code != noExitCode {
-		f.ExitCode = code
-		f.fail(vocab.CauseExitCode, message)
-	}
-	if timedOut {
-		f.fail(vocab.CauseTimeout, message)
-	}
-	f.Unfinished = code == noExitCode && !timedOut
 }
 
 func hasErrorPrefix(line string) bool {
@@ -156,7 +84,7 @@ func startsWithAny(text string, phrases []string) int {
 	}
 	const lowerCase = 0x20
 	for _, phrase := range phrases {
-		if text[0]|lowerCase == phrase[0] && len(text) >= len(phrase) && strings.EqualFold(text[:len(phrase)], phrase) {
+		if text[0]|lowerCase == phrase[0]|lowerCase && len(text) >= len(phrase) && strings.EqualFold(text[:len(phrase)], phrase) {
 			return len(phrase)
 		}
 	}

@@ -54,7 +54,7 @@ func (r *Reader) Read(text string, effect vocab.Effect) Finding {
 
 // read looks for a failure in text, and returns the prose that the envelopes hold.
 func (r *Reader) read(found *Finding, text string, depth int) string {
-	text = strings.TrimSpace(text)
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	if text == "" || depth > maxEnvelopes {
 		return ""
 	}
@@ -74,40 +74,6 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 	}
 	r.readProse(found, text)
 	return text
-}
-
-func isPythonResult(text string) bool {
-	for _, start := range [...]string{"meta=", "_meta=", "content=[", "CallToolResult(", "ToolResult(", "CompletedProcess("} {
-		if strings.HasPrefix(text, start) {
-			return true
-		}
-	}
-	return false
-}
-
-// firstBlock returns the first text in a list of MCP content blocks.
-func (r *Reader) firstBlock(list string) (string, bool) {
-	items := literal.Open(list)
-	for item, ok := items.Item(); ok && item.Kind == literal.KindObject; item, ok = items.Item() {
-		var kind, text literal.Value
-		members := literal.Open(item.Raw)
-		for key, value, ok := members.Member(); ok; key, value, ok = members.Member() {
-			switch r.arena.Text(key) {
-			case "type":
-				kind = value
-			case "text":
-				text = value
-			}
-		}
-		switch r.arena.Text(kind) {
-		case "text":
-			return r.arena.Text(text), text.Kind == literal.KindString
-		case "image", "audio", "resource", "resource_link":
-		default:
-			return "", false
-		}
-	}
-	return "", false
 }
 
 // integer reads a whole number, quoted or not, and clamps it to 32 bits.

@@ -38,7 +38,10 @@ var failures = []string{
 	`{"success":false}`, `{"success":0}`, `{"ok":false}`, `{'ok': False}`, `{"successful":false}`,
 	`{"status":"Error"}`, `{"status":"failed"}`,
 	"Error: quota", "\nERROR: quota\nmore", `"ERROR: quota"`, `"{\"error\": \"no\"}"`, "Error executing tool x: no",
-	"EACCES: permission denied",
+	"EACCES: permission denied", "\ufeffError: no",
+	`{"result":{"content":[{"type":"text","text":"Error: x"}]}}`, `{"output":` + mcp("x", true) + `}`, `{"id":1,"response":` + mcp("x", true) + `}`,
+	`{"id":1,"result":` + strconv.Quote(mcp("x", true)) + `}`, `{"output":` + strconv.Quote(printedByPython("x", "True")) + `}`,
+	`{"result":"Error: x"}`, `{"type":"text","text":"Error: x"}`, `{"type":"error-text","value":"x"}`, `{"type":"json","value":{"error":"x"}}`,
 }
 
 var successes = []string{
@@ -51,6 +54,9 @@ var successes = []string{
 	"Sent.\nError: only on the second line", "Errors: 0", "Error rates fell", "error: lower case is a compiler's",
 	"Exit code 1 means that the file was not found", "The manual explains exit code 2", "exit code 0\nError: expected",
 	"Request timed out errors fell.\nGood.",
+	`{"result":"sent"}`, `{"job":7,"result":"Error: old"}`, `{"response":{"error":"old"}}`, `{"type":"log","text":"Error: old"}`,
+	`{"exit_code":0,"output":` + strconv.Quote(mcp("x", true)) + `}`, `{"result":"`,
+	`{"return_code":"88213"}`, `{"returnCode":200}`, "Return code: 5521", `{"code":7}`, `{"rc":1}`, `{"code":200,"stdout":""}`, "#!/bin/sh\nexit 1",
 }
 
 func TestFailures(t *testing.T) {
@@ -74,6 +80,9 @@ func TestExitCodes(t *testing.T) {
 		"exit code 2\nthe test timed out", mcp("exit code 2", false),
 		`{"returncode":2}`, `{"exitCode":"2"}`, `{"exit_code":2.0,"success":false}`, `{"output":"","metadata":{"exit_code":2}}`,
 		`CompletedProcess(args=['make'], returncode=2)`,
+		`{"code":2,"stdout":"","stderr":"x"}`, `{"rc":2}`, `{"result":"out\nexit code 2"}`, "[exit 2]\nout", "out\n[exit 2]",
+		"out\nCommand '['make']' returned non-zero exit status 2.", "exit code 0\nout\n[Command finished with exit code 2]",
+		"out\n[The command completed with exit code 2.]\n[Current working directory: /w]\n[Python interpreter: /bin/python]",
 	} {
 		assert.Equal(t, Finding{Cause: vocab.CauseExitCode, ExitCode: 2}, read(text, vocab.EffectShell), text)
 	}
@@ -94,6 +103,15 @@ func TestCommandsThatDidNotExit(t *testing.T) {
 		"(exit code 124 (timed out after 600s)) ": {Cause: vocab.CauseTimeout, ExitCode: 124},
 		"Command timed out after 2m\nout":         {Cause: vocab.CauseTimeout},
 		"exit code 0\nexit code 1":                {},
+
+		`{"running":true,"pid":3}`:                    {Unfinished: true},
+		`{"running":false}`:                           {},
+		"exit code -1\nTimeout":                       {Cause: vocab.CauseTimeout},
+		"exit code -1\nout\nmore\nkilled: timeout.":   {Cause: vocab.CauseTimeout},
+		`{"exit_code":-1,"output":"timeout reached"}`: {Cause: vocab.CauseTimeout},
+		"exit code -1\ntimeout = 5\nwrote timeout.md": {Unfinished: true},
+
+		`{"returncode":-1,"output":"fixed the timeout","exception_info":"action was not executed"}`: {Unfinished: true},
 	} {
 		assert.Equal(t, want, read(text, vocab.EffectShell), text)
 	}
@@ -139,6 +157,11 @@ func TestDiagnose(t *testing.T) {
 		{"", "invalid value for timeout", Diagnosis{}},
 		{"", "HTTP 504", timeout},
 		{"", "read ECONNRESET", Diagnosis{ReplyLost: true}},
+		{"", "timeout calling upstream", timeout},
+		{"", "write: broken pipe", Diagnosis{ReplyLost: true}},
+		{"", "unexpected EOF", Diagnosis{ReplyLost: true}},
+		{"", "No response received", Diagnosis{ReplyLost: true}},
+		{"", "SyntaxError: unexpected EOF while parsing", Diagnosis{}},
 		{"RateLimitError", "", Diagnosis{Cause: vocab.CauseRateLimit}},
 		{"", "429", Diagnosis{Cause: vocab.CauseRateLimit}},
 		{"", "Error code: 429 - slow down", Diagnosis{Cause: vocab.CauseRateLimit}},

@@ -19,8 +19,11 @@ func (r *Reader) addCommand(written command, at position) {
 		r.rehearses = true
 		return
 	}
-	if !r.addKnown(c, at) && !r.addCustom(c, at) && len(c) < len(written) {
-		r.addCustom(written, at)
+	switch program := c.program(); {
+	case r.addKnown(c, at), r.addCustom(c, at), len(c) < len(written) && r.addCustom(written, at):
+		r.hasCheck = true
+	case r.All && !neverFail[program] && !filters[program] && !preparations[program]:
+		r.add(at, nil, written...)
 	}
 }
 
@@ -35,7 +38,7 @@ func (r *Reader) addKnown(c command, at position) bool {
 		r.add(at, plain, program)
 	case compilers[program] && len(plain) > 0 && !slices.ContainsFunc(plain, isScratch):
 		r.add(at, plain, program)
-	case program == "cmake" && slices.Contains(c, "--build"), program == "node" && slices.Contains(c, "--test"):
+	case program == "cmake" && slices.Contains(c, "--build"), program == "node" && slices.Contains(c, "--test"), c[0] == "build":
 		r.add(at, plain, program)
 	case targetPrograms[program]:
 		return r.addTargets(program, plain, at)
@@ -43,20 +46,12 @@ func (r *Reader) addKnown(c command, at position) bool {
 		return r.addProjectScript(program, plain, at)
 	case subcommands[program] != nil:
 		return r.addSubcommand(program, plain, at)
-	case isScript(c[0]) && isScriptCheck(program) && !isScratch(c[0]):
-		r.add(at, plain, program)
+	case isScriptCheck(program) && isScript(c[0]) && !isScratch(c[0]):
+		r.add(at, plain, scriptPath(c[0]))
 	default:
 		return false
 	}
 	return true
-}
-
-func isScript(word string) bool {
-	if strings.HasSuffix(word, ".sh") || strings.HasSuffix(word, ".py") || strings.HasSuffix(word, ".ps1") {
-		return true
-	}
-	// Any other file named test_something is more often a scratch program than a project's script.
-	return strings.Contains(word, "/") && !strings.HasPrefix(word, "/") && checkWords[word[strings.LastIndexByte(word, '/')+1:]]
 }
 
 // isScratch reports whether a file is one that an agent wrote to try something out.
@@ -79,6 +74,12 @@ func (r *Reader) addTargets(program string, targets []string, at position) (adde
 }
 
 func (r *Reader) addProjectScript(program string, plain []string, at position) bool {
+	if len(plain) > 2 && plain[0] == "workspace" {
+		program, plain = program+" "+plain[1], plain[2:]
+	}
+	for len(plain) > 1 && (plain[0] == "workspaces" || plain[0] == "foreach") {
+		plain = plain[1:]
+	}
 	if len(plain) > 1 && (plain[0] == "run" || plain[0] == "run-script") {
 		plain = plain[1:]
 	}
@@ -139,7 +140,7 @@ func (r *Reader) add(at position, operands []string, name ...string) {
 	}
 	start := len(r.operands)
 	for _, operand := range operands {
-		if operand = cleanOperand(operand); operand != "" {
+		if operand = cleanOperand(name[0], operand); operand != "" {
 			r.operands = append(r.operands, label.Hash(operand))
 		}
 	}

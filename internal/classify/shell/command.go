@@ -35,6 +35,8 @@ func (c command) launched() command {
 			next = c.afterFlags(program)
 		case len(c) > 2 && launchesAfter(program, c[1]):
 			next = c[1:].afterFlags(program)
+		case containerPrograms[program]:
+			next = c.inContainer()
 		case isPython(program):
 			// Both python -m pytest and python manage.py name what matters next.
 			if next = c.afterFlags(program); slices.Contains(c[:len(c)-len(next)], "-c") || len(next) > 0 && !isPythonCheck(next) {
@@ -55,6 +57,28 @@ func (c command) launched() command {
 	return c
 }
 
+// inContainer returns the command that docker exec, docker compose run or the like waits for, if there is one.
+func (c command) inContainer() command {
+	program := c.program()
+	if c = c.afterFlags(program); len(c) > 0 && c[0] == "compose" {
+		c = c.afterFlags(program)
+	}
+	if len(c) == 0 || c[0] != "exec" && c[0] != "run" {
+		return nil
+	}
+	if program == "kubectl" {
+		if at := slices.Index(c, "--"); at >= 0 {
+			return c[at+1:]
+		}
+		return nil
+	}
+	container := c.afterFlags("docker run")
+	if flags := c[:len(c)-len(container)]; len(container) == 0 || slices.Contains(flags, "-d") || slices.Contains(flags, "--detach") {
+		return nil
+	}
+	return container[1:]
+}
+
 func launchesAfter(program, word string) bool {
 	switch word {
 	case "run", "exec", "dlx", "x":
@@ -68,14 +92,13 @@ func isPython(program string) bool {
 	return strings.TrimRight(program, "0123456789.") == "python" || program == "py"
 }
 
-// isPythonCheck leaves out scripts such as test_idea.py, which agents write by the dozen to try things out.
-func isPythonCheck(c command) bool {
-	program := c.program()
-	return !strings.HasSuffix(program, ".py") || subcommands[program] != nil || isScriptCheck(program) && !strings.Contains(program, "test")
-}
-
 // inlineScript returns the line that a command such as bash -c runs.
 func (c command) inlineScript() string {
+	if c.program() == "ssh" {
+		if remote := c.afterFlags("ssh"); len(remote) > 1 {
+			return strings.Join(remote[1:], " ")
+		}
+	}
 	if !shells[c.program()] {
 		return ""
 	}
@@ -128,14 +151,23 @@ func takesValue(program, flag, next string) bool {
 	if isFlag(next) || flag == "--" || strings.Contains(flag, "=") {
 		return false
 	}
-	return valueFlags[flag] || ownValueFlags[program][flag] || program != "timeout" && isNumeric(next) || flag == "-j" && strings.HasPrefix(next, "$")
+	return valueFlags[flag] || ownValueFlags[program][flag] || namesSetting(flag) ||
+		program != "timeout" && isNumeric(next) || flag == "-j" && strings.HasPrefix(next, "$")
+}
+
+// namesSetting reports whether a flag's last word asks for a value, as in --import-mode. Flags that
+// narrow a check are left out: with the value as an operand, their pass does not cover the whole.
+func namesSetting(flag string) bool {
+	at := strings.LastIndexByte(flag, '-')
+	return at > 1 && settingWords[flag[at+1:]] && !strings.HasPrefix(flag, "--no-") &&
+		!strings.Contains(flag, "test") && !strings.Contains(flag, "ignore")
 }
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
-// isNumeric reports whether word is a count or a duration.
+// isNumeric reports whether word is a count, a share or a duration.
 func isNumeric(word string) bool {
-	word = strings.TrimRight(word, "smh")
+	word = strings.TrimRight(word, "smh%")
 	return word != "" && word[0] != '.' && strings.Trim(word, "0123456789.") == ""
 }
 
@@ -144,18 +176,10 @@ func isAssignment(word string) bool {
 	return at > 0 && !strings.ContainsAny(word[:at], "-/.: ")
 }
 
-func isScriptCheck(name string) bool {
-	for word := range letterRuns(name) {
-		if checkWords[word] {
-			return true
-		}
-	}
-	return false
-}
-
 // cleanOperand returns "" for an operand that stands for everything.
-func cleanOperand(operand string) string {
-	if operand = path.Clean(strings.ReplaceAll(operand, `\`, "/")); operand == "." || operand == "..." {
+func cleanOperand(program, operand string) string {
+	// To Go, a dot is one package.
+	if operand = path.Clean(strings.ReplaceAll(operand, `\`, "/")); operand == "." && program != "go" || operand == "..." {
 		return ""
 	}
 	return operand

@@ -47,6 +47,7 @@ var subcommands = map[string]words.Set{
 	"playwright":     words.SetOf(`test`),
 	"podman":         words.SetOf(`build push`),
 	"poetry":         words.SetOf(`build publish`),
+	"pre-commit":     words.SetOf(`run`),
 	"pulumi":         words.SetOf(`up`),
 	"rails":          words.SetOf(`test`),
 	"ruff":           words.SetOf(`check`),
@@ -83,10 +84,18 @@ var (
 		bun+x bundle+exec conda+run coverage+run hatch+run npm+exec pdm+run pipenv+run pnpm+dlx pnpm+exec poetry+run uv+run
 		yarn+dlx yarn+exec`)
 
+	// containerPrograms run a command in a container with exec or run.
+	containerPrograms = words.SetOf(`docker docker-compose kubectl podman`)
+
+	// workingDirs are where sandboxes put a project.
+	workingDirs = words.SetOf(`app project repo testbed work workspace`)
+
 	shells = words.SetOf(`bash dash ksh sh zsh`)
 
 	// neverFail are commands that cannot be why a line failed.
 	neverFail = words.SetOf(`: echo printf pwd sleep true`)
+	// preparations only set the scene for the commands after them.
+	preparations = words.SetOf(`. cd exit export false popd pushd source unset`)
 	// filters never fail when they read from a pipe.
 	filters = words.SetOf(`cat cut head less sort tail tee tr uniq wc`)
 
@@ -105,23 +114,33 @@ var (
 	valueFlags = words.SetOf(`
 		--cache-from --color --config --context --cov-report --cwd --dir --directory --features --file --filter --format
 		--git-dir --jobs --junitxml --kubeconfig --log-level --manifest-path --maxfail --output --platform --prefix --project
-		--python --reporter --rootdir --tb --timeout --with --workspace -C -I -L -W -o -coverprofile -ldflags -tags -timeout`)
+		--python --reporter --rootdir --tb --timeout --with --workspace -C -I -L -W -o -coverprofile -ldflags -tags -timeout
+		--cov --coverageDirectory --dist --maxWorkers --outDir --outputFile --profile -covermode -coverpkg -gcflags -mod`)
+	// settingWords end the names of more such flags, as in --out-dir.
+	settingWords = words.SetOf(`arg config dir directory file format level mode prefix report reporter style threads type url workers xml`)
 	// ownValueFlags do so in one program.
 	ownValueFlags = map[string]words.Set{
-		"conda":   words.SetOf(`--name -n -p`),
-		"env":     words.SetOf(`-u`),
-		"gh":      words.SetOf(`--base --body --body-file --head --title -B -H -b -t`),
-		"git":     words.SetOf(`-c`),
-		"gradle":  words.SetOf(`-p -x`),
-		"kubectl": words.SetOf(`--namespace -n`),
-		"make":    words.SetOf(`-f`),
-		"mvn":     words.SetOf(`-P -f -s`),
-		"npm":     words.SetOf(`-w`),
-		"pnpm":    words.SetOf(`-F`),
-		"pytest":  words.SetOf(`-c -n -p -r`),
-		"sudo":    words.SetOf(`-g -u`),
-		"timeout": words.SetOf(`-k -s`),
+		"cargo":          words.SetOf(`--target -F -Z`),
+		"docker":         dockerValueFlags,
+		"docker-compose": dockerValueFlags,
+		"docker run":     words.SetOf(`--entrypoint --env --memory --mount --name --network --publish --user --volume --workdir -e -m -p -u -v -w`),
+		"podman":         dockerValueFlags,
+		"ssh":            words.SetOf(`-F -J -i -l -p`),
+		"conda":          words.SetOf(`--name -n -p`),
+		"env":            words.SetOf(`-u`),
+		"gh":             words.SetOf(`--base --body --body-file --head --title -B -H -b -t`),
+		"git":            words.SetOf(`-c`),
+		"gradle":         words.SetOf(`-p -x`),
+		"kubectl":        words.SetOf(`--namespace -n`),
+		"make":           words.SetOf(`-f`),
+		"mvn":            words.SetOf(`-P -f -s`),
+		"npm":            words.SetOf(`-w`),
+		"pnpm":           words.SetOf(`-F`),
+		"pytest":         words.SetOf(`-c -n -p -r`),
+		"sudo":           words.SetOf(`-g -u`),
+		"timeout":        words.SetOf(`-k -s`),
 	}
+	dockerValueFlags = words.SetOf(`--cache-to --label --network --progress --project-name --secret --tag --target -f -p -t`)
 	// ownRehearsalFlags mean a dry run in one program, and something else in others.
 	ownRehearsalFlags = map[string]words.Set{
 		"ctest":  words.SetOf(`-N`),

@@ -34,12 +34,15 @@ type Line struct {
 type Reader struct {
 	// Custom matches the commands that the user counts as checks.
 	Custom []*regexp.Regexp
+	// All is set when the other commands in a line with a check have to pass as well. They are then listed as checks.
+	All bool
 
 	parser    *syntax.Parser
 	checks    []record.Check
 	operands  []record.Hash
 	lineStart int
 	rehearses bool
+	hasCheck  bool
 	shells    int
 }
 
@@ -48,8 +51,11 @@ func (r *Reader) Reset() { r.checks, r.operands = r.checks[:0], r.operands[:0] }
 
 // Read returns what a command line does.
 func (r *Reader) Read(line string) Line {
-	r.lineStart, r.rehearses = len(r.checks), false
+	r.lineStart, r.rehearses, r.hasCheck = len(r.checks), false, false
 	r.readLine(line, position{})
+	if !r.hasCheck {
+		r.checks = r.checks[:r.lineStart]
+	}
 	if len(r.checks) == r.lineStart && !r.rehearses {
 		// A pattern may be written for a whole line, such as one with a pipe in it.
 		r.addWholeLine(line)
@@ -70,7 +76,7 @@ func (r *Reader) addWholeLine(line string) {
 }
 
 func (r *Reader) readLine(line string, at position) {
-	if r.shells == maxShells || len(r.Custom) == 0 && !mayHoldCheck(line) {
+	if r.shells == maxShells || len(r.Custom) == 0 && (!r.All || r.shells == 0) && !mayHoldCheck(line) {
 		return
 	}
 	r.shells++

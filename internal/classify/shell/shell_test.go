@@ -33,15 +33,19 @@ func TestSpellingsOfOneCheck(t *testing.T) {
 			"pytest", "cd app && pytest -x 2>&1", "CI=1 pytest -q >log", "python3 -m pytest -n 4", "uv run pytest .",
 			"sudo -u ci timeout -s KILL 60 .venv/bin/pytest --tb short", `bash -lc 'cd a; pytest'`, "(cd a && time pytest)",
 			"out=$(pytest)", "env A=b nice -n 5 py.test", "cat >a <<E\nmake\nE\npytest",
+			"pytest --cov src", "pytest --import-mode importlib", "docker exec -it -w /a app pytest", "docker run --rm -t -v a:b img pytest",
+			"docker compose -f ci.yaml run --rm app sh -c pytest", "kubectl -n a exec pod -- pytest", "ssh -p 22 host 'cd a && pytest'",
 		},
 		{"pytest a.py b.py", `pytest "b.py" ./a.py -v a.py`},
-		{"npm test", "npm run test", "npm t", "npm --prefix web test -- --ci"},
+		{"npm test", "npm run test", "npm t", "npm --prefix web test -- --ci", "npm test -- --maxWorkers 50%"},
 		{"jest", "npx jest", "yarn jest", "pnpm exec jest", "./node_modules/.bin/jest"},
 		{"make", "make -j 8 -C src CC=clang", "make clean all", "make -j$(nproc)", "make -j $(nproc)"},
 		{"go test", "go test ./...", "go test -race -count 1 -timeout 30s ./..."},
 		{"git push origin main", "git -C repo push -u origin main --force"},
-		{"cargo build", "cargo +nightly build --release"},
-		{"./deploy.sh", "bash deploy.sh", "sh -x ./deploy.sh --verbose"},
+		{"cargo build", "cargo +nightly build --release", "cargo build --target x"},
+		{"docker build .", "docker build -t a .", "docker build --build-arg A -f ci/Dockerfile ."},
+		{"yarn workspace a test", "yarn workspace a run test"},
+		{"./deploy.sh", "bash deploy.sh", "sh -x ./deploy.sh --verbose", "/app/deploy.sh"},
 	} {
 		want := onlyCheck(t, lines[0])
 		assert.False(t, want.Masked || want.Blameless, lines[0])
@@ -57,10 +61,27 @@ func TestDistinctNames(t *testing.T) {
 		"make", "make test", "make install", "pnpm test", "pnpm build", "pnpm run test:e2e", "npm test", "go test", "go build",
 		"docker build .", "docker push a", "docker compose build", "./deploy.sh", "./gradlew test",
 		"python manage.py test", "python setup.py build", "cmake --build out", "node --test", "gh pr create",
+		"./api/deploy.sh", "./web/deploy.sh", "./scripts/deploy-prod", "/opt/app/bin/deploy", "python run_tests.py",
+		"python tests/runtests.py", "yarn workspace a test", "yarn workspace b test", "python -m build", "pre-commit run -a",
 	} {
 		name := onlyCheck(t, line).Name
 		assert.NotContains(t, seen, name, line)
 		seen[name] = line
+	}
+}
+
+func TestNarrowerChecksKeepAnOperand(t *testing.T) {
+	for _, line := range []string{"go test .", "pytest --lf a.py", "pytest -k a", "pytest --no-cov-report a.py", "jest --test-file a.js"} {
+		assert.Len(t, onlyCheck(t, line).Operands, 1, line)
+	}
+}
+
+func TestAllListsTheCommandsBesideACheck(t *testing.T) {
+	for line, want := range map[string]int{
+		"python f.py && pytest": 2, "bash -c 'rm a' && pytest": 2, "cd a && source env && pytest | tail": 1, "cat test && ls": 0,
+	} {
+		r := Reader{All: true}
+		assert.Len(t, r.Read(line).Checks, want, line)
 	}
 }
 
@@ -70,6 +91,7 @@ func TestExploring(t *testing.T) {
 		"cat deploy.sh", "test -f a", "python fix.py", "python test_idea.py", "python -c 'import pytest'", "pip install pytest",
 		"npm install", "npm run dev", "make clean", "go env", "# pytest", "cat <<E\npytest\nE", "bash -n deploy.sh", "./latest.sh",
 		"just ci", "pytest &", "set -e; pytest && make & ls", "bash /tmp/test_all.sh", "gcc /tmp/a.c",
+		"/usr/bin/test -f a", "/usr/bin/lsb_release", "./test_idea", "docker exec app ls test", "docker exec -d app pytest", "docker run test",
 	} {
 		assert.Equal(t, Line{}, read(line), line)
 	}

@@ -2,6 +2,7 @@
 package target
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/classify/literal"
@@ -153,25 +154,6 @@ func (a *Arguments) Whole() bool { return a.state == stateWhole }
 // Redacted reports whether the arguments end in the mark of a redaction or a cut.
 func (a *Arguments) Redacted() bool { return a.redacted }
 
-// DryRun reports whether an argument asks the tool only to pretend.
-func (a *Arguments) DryRun() bool { return a.isOn(roleDryRun) }
-
-// InBackground reports whether an argument asks the tool not to wait for its command.
-func (a *Arguments) InBackground() bool { return a.isOn(roleBackground) }
-
-func (a *Arguments) isOn(flag role) bool {
-	if !a.present.has(flag) {
-		return false
-	}
-	for i := range a.list {
-		arg := &a.list[i]
-		if arg.role == flag && !arg.value.Empty() && !strings.EqualFold(arg.text, "false") && !strings.EqualFold(arg.text, "none") {
-			return true
-		}
-	}
-	return false
-}
-
 // Operation returns the argument that picks one of a tool's several operations, if there is one.
 func (a *Arguments) Operation() string {
 	for i := range a.list {
@@ -203,6 +185,10 @@ func (a *Arguments) Identity() record.Hash {
 
 // AppendTo appends a hash of each argument to list, with those that name the target first.
 func (a *Arguments) AppendTo(list []record.Argument) []record.Argument {
+	if len(a.list) > record.MaxArguments {
+		// Which ones are kept must not depend on the order that they came in.
+		slices.SortFunc(a.list, func(x, y argument) int { return strings.Compare(x.raw, y.raw) })
+	}
 	limit := len(list) + record.MaxArguments
 	for _, namesTarget := range [...]bool{true, false} {
 		for i := range a.list {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/classify/literal"
+	"github.com/runfailure/runfailure/internal/classify/shell"
 )
 
 // Command is the command line among a call's arguments.
@@ -22,6 +23,9 @@ func (a *Arguments) Command(isShell bool) (Command, bool) {
 	arg := a.find("command", "cmd", "commandline", "commands")
 	if arg == nil && isShell {
 		arg = a.find("script", "code", "input", "keystrokes")
+		if arg == nil {
+			arg = a.guessCommand()
+		}
 	}
 	if arg == nil || !arg.hasValue() || arg.value.Kind == literal.KindObject {
 		return Command{}, false
@@ -34,7 +38,7 @@ func (a *Arguments) Command(isShell bool) (Command, bool) {
 	default:
 		command.Line = joinArgv(a.items(arg.value))
 	}
-	if rest := a.find("args", "arguments"); rest != nil && rest.hasValue() {
+	if rest := a.find("args", "arguments"); rest != nil && rest != arg && rest.hasValue() {
 		tail := rest.text
 		if rest.value.Kind == literal.KindList {
 			tail = joinArgv(a.items(rest.value))
@@ -42,6 +46,20 @@ func (a *Arguments) Command(isShell bool) (Command, bool) {
 		command.Line, command.Hidden = a.arena.Join(command.Line, " ", tail), command.Hidden || rest.obscured
 	}
 	return command, true
+}
+
+// guessCommand finds a shell's command line under a name of the tool's own.
+func (a *Arguments) guessCommand() (found *argument) {
+	for i := range a.list {
+		switch arg := &a.list[i]; {
+		case arg.value.Kind != literal.KindString && arg.value.Kind != literal.KindList:
+		case strings.HasSuffix(arg.folded, "command"), strings.HasSuffix(arg.folded, "cmd"), arg.folded == "cmdline", arg.folded == "argv":
+			return arg
+		case found == nil && (arg.role == roleOther || arg.folded == "text") && shell.IsCommandLine(arg.text):
+			found = arg
+		}
+	}
+	return found
 }
 
 // NameTarget notes that the command line is the call's target.

@@ -82,14 +82,13 @@ func (a *Arguments) Target(excerpt bool) record.Target {
 
 func (a *Arguments) pick(source vocab.TargetSource, excerpt bool, wanted func(*argument) bool) record.Target {
 	found := selection{excerpt: excerpt}
-	byName := source != vocab.TargetSourceArguments
-	anonymous := byName
+	anonymous := source != vocab.TargetSourceArguments
 	for i := range a.list {
 		arg := &a.list[i]
 		if !wanted(arg) {
 			continue
 		}
-		arg.namesTarget = byName
+		arg.namesTarget = true
 		if arg.role == rolePath && !arg.isScalar() && a.addFiles(&found, arg) {
 			continue
 		}

@@ -44,7 +44,7 @@ func (t *Tool) name(raw string) *name {
 	raw = strings.Clone(raw)
 	split := words.Split(raw)
 	n := &name{
-		raw: raw, shown: label.Identifier(raw), folded: strings.Join(split, ""),
+		raw: raw, shown: label.Argument(raw), folded: strings.Join(split, ""),
 		hash: xxh3.HashString(raw), role: roleOf(split, &t.Traits),
 	}
 	n.obvious = n.role == rolePath || obviousNames[n.folded] || mentions(t.Traits.Words, split)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/classify/literal"
+	"github.com/runfailure/runfailure/internal/classify/words"
 )
 
 // maxWrappedName is the longest text that is taken for the name of a wrapped tool.
@@ -29,7 +30,7 @@ func (a *Arguments) Unwrap(tool *Tool) {
 	outer, outerState := a.list, a.state
 	a.list, a.present = a.list[:0], 0
 	for i := range outer {
-		if arg := &outer[i]; arg != name && arg != inner && keptByWrapper.has(arg.role) {
+		if arg := &outer[i]; arg != name && arg != inner && keptByWrapper.has(arg.role) && !attemptIDs[arg.folded] {
 			a.list, a.present = append(a.list, *arg), a.present|setOf(arg.role)
 		}
 	}
@@ -43,6 +44,11 @@ func (a *Arguments) Unwrap(tool *Tool) {
 }
 
 var keptByWrapper = setOf(rolePath, roleURL, roleID, roleOwnID, roleOwnIDs, roleOwnNumber, roleScope, roleDryRun)
+
+// attemptIDs identify the wrapper's call, not what it acts on.
+var attemptIDs = words.SetOf(`
+	actionid attemptid callid clientrequestid correlationid executionid invocationid operationid reqid requestid runid
+	spanid stepid toolcallid traceid turnid xrequestid`)
 
 func (a *Arguments) wrapperParts() (name, inner *argument) {
 	dispatches := a.tool.Traits.Dispatches
@@ -68,14 +74,27 @@ func (a *Arguments) wrapperParts() (name, inner *argument) {
 		if name != nil && len(a.list) == 2 && a.find("server", "servername") == nil {
 			name = nil
 		}
-	} else if name = a.find("toolname", "toolslug", "tool", "actionname", "action"); name == nil && dispatches {
-		// In another tool, such as create_job, these hold the user's data.
-		name = a.find("name", "functionname", "function", "method", "operation", "slug")
+	} else {
+		name = a.innerName(inner)
 	}
 	if name == nil || name.value.Kind != literal.KindString || name.obscured || !isToolName(name.text) {
 		return nil, nil
 	}
 	return name, inner
+}
+
+// innerName returns the argument that names the tool which inner is for. The vaguer its name, the
+// less the outer tool's may say: in update_alarm or create_job, an action or a name is the user's data.
+func (a *Arguments) innerName(inner *argument) *argument {
+	traits := &a.tool.Traits
+	name := a.find("toolname", "toolslug", "tool")
+	if name == nil && !traits.Specific {
+		name = a.find("actionname", "action")
+	}
+	if name == nil && (traits.Dispatches || traits.Verbless && (inner.folded == "arguments" || inner.folded == "args" || inner.folded == "params")) {
+		name = a.find("name", "functionname", "function", "method", "operation", "slug")
+	}
+	return name
 }
 
 func isToolName(text string) bool {

@@ -24,6 +24,8 @@ type Traits struct {
 	RunsCode bool
 	// Dispatches is set for a name such as call_tool.
 	Dispatches bool
+	// Specific is set when the name says what the tool itself does, as update_alarm does, and Verbless when it has no verb at all.
+	Specific, Verbless bool
 }
 
 // Read returns the traits of a tool's name.
@@ -44,6 +46,8 @@ func Read(name string) Traits {
 		RunsCode:   codeWords.Any(all) && (len(all) == 1 || codeWords.Any(slices.DeleteFunc(slices.Clone(all), isCode))),
 		Dispatches: dispatchVerbs.Any(all) && dispatchNouns.Any(all),
 	}
+	t.Specific = slices.ContainsFunc(own, isSpecificVerb) && !dispatchNouns.Any(all)
+	t.Verbless = !slices.ContainsFunc(all, isVerb)
 	t.Reads = !t.EditsFile && reads(own)
 	t.OnPaths = t.EditsFile || pathWords.Any(all)
 	t.NoShell = t.Reads || t.EditsFile || otherLanguages.Any(all) && !shells.Any(all)
@@ -61,19 +65,42 @@ func isCode(word string) bool { return word == "code" }
 
 func isVerb(word string) bool { return readVerbs[word] || writeVerbs[word] || nounVerbs[word] }
 
+func isSpecificVerb(word string) bool {
+	return (readVerbs[word] || writeVerbs[word]) && !vagueVerbs[word]
+}
+
 func reads(name []string) bool {
 	for i, word := range name {
 		rest := name[i+1:]
 		switch {
 		case writeVerbs[word]:
 			return false
-		case nounVerbs[word] && (len(rest) == 0 || !sureReadVerbs[rest[len(rest)-1]]):
+		case nounVerbs[word] && !isSubject(word, rest):
+			return false
+		case i > 0 && readNouns[word] && len(rest) == 1 && writeVerbs[rest[0]]:
+			// The verb of mailing_list_subscribe comes last.
 			return false
 		case readVerbs[word]:
 			return !joinsWrite(rest) && (word != "check" || len(rest) == 0 || !particles[rest[0]])
 		}
 	}
 	return false
+}
+
+// isSubject reports whether a word that could be a verb only names what a later verb reads.
+func isSubject(word string, rest []string) bool {
+	at := slices.IndexFunc(rest, sureReadVerbs.Has)
+	switch {
+	case at < 0:
+		return false
+	case !readNouns[rest[at]]:
+		return true
+	case at == len(rest)-1:
+		// Generated clients put the HTTP method first.
+		return word != "post" && (at == 0 || rest[at] != "list")
+	default:
+		return at == 0 && !compounds[rest[1]] && !writeVerbs[rest[1]]
+	}
 }
 
 // joinsWrite reports whether the words after a reading verb go on to a writing one.
@@ -83,7 +110,7 @@ func joinsWrite(rest []string) bool {
 			continue
 		}
 		next, hasObject := rest[i+1], i+2 < len(rest)
-		if writeVerbs[next] || i == 0 && !readVerbs[next] || nounVerbs[next] && hasObject {
+		if writeVerbs[next] || i == 0 && !readVerbs[next] || nounVerbs[next] && hasObject || finalVerbs[next] && !fieldNouns[rest[max(i-1, 0)]] {
 			return true
 		}
 	}
@@ -91,6 +118,9 @@ func joinsWrite(rest []string) bool {
 }
 
 func editsFile(name []string) bool {
+	if at := slices.Index(name, "apply"); at >= 0 && at == len(name)-2 && name[at+1] == "diff" {
+		return true
+	}
 	// Words before these may name a server, as in filesystem_write_file.
 	start := len(name)
 	for start > 0 && (editVerbs[name[start-1]] || editFillers[name[start-1]]) {

@@ -15,10 +15,14 @@ func TestTraits(t *testing.T) {
 		"reads": {
 			func(t Traits) bool { return t.Reads },
 			`get_post listIssues HTTPGet web-search Read ls mcp__deploy__get_status GITHUB_LIST_ISSUES issues.list order_lookup
-			get_users_and_groups get_name_and_email search_and_fetch check_status get_update_history find_user_id_by_name_zip`,
+			get_users_and_groups get_name_and_email search_and_fetch check_status get_update_history find_user_id_by_name_zip
+			email_search_messages file_read_lines order_get_status issue_list mail_list_folders store_get_item download_file
+			get_request_and_response post_get_comments`,
 			`create_list get_or_create_user find_and_replace search_replace find_and_book_flight get_report_and_email_team
 			fetch_and_frobnicate mark_as_read post_list search.create_index mcp__search__reindex check_in_passenger
-			getaway_booking listen ready delegate`,
+			getaway_booking listen ready delegate search_flights_and_book get_price_and_book fetch_data_and_email get_file_and_post
+			get_ticket_and_escalate post_search escalate_query store_search_results email_price_list mailing_list_subscribe
+			order_get_or_create block_list_add_user`,
 		},
 		"shell": {
 			func(t Traits) bool { return t.Shell },
@@ -28,8 +32,9 @@ func TestTraits(t *testing.T) {
 		"edits a file": {
 			func(t Traits) bool { return t.EditsFile },
 			`write_file edit_file Write Edit MultiEdit NotebookEdit create_file apply_patch str_replace_editor search_replace
-			str_replace_based_edit_tool replace_in_file filesystem_write_file mcp__fs__edit_file file_write`,
-			`read_file delete_file move_file upload_file update_file_permissions write_note edit_comment create update search_files`,
+			str_replace_based_edit_tool replace_in_file filesystem_write_file mcp__fs__edit_file file_write fs_write apply_diff edit_code`,
+			`read_file delete_file move_file upload_file update_file_permissions write_note edit_comment create update search_files
+			fs_read file_diff apply_code update_code`,
 		},
 		"runs code": {
 			func(t Traits) bool { return t.RunsCode },
