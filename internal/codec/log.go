@@ -26,10 +26,10 @@ type Log struct {
 	firstTexts [firstTexts]textEntry
 }
 
-// Room for one record, and for a usual run once a second shows that more will come.
+// Room for one record, and for a short run once a second shows that more will come.
 const (
 	firstBytes = 256
-	usualBytes = 2048
+	shortBytes = 1280
 )
 
 // Has reports whether the record is a resend of one in the log.
@@ -54,7 +54,7 @@ func (l *Log) Add(r *record.Record) {
 	case 0:
 		l.data, l.texts = make([]byte, 0, firstBytes), l.firstTexts[:0]
 	case 1:
-		l.data = slices.Grow(l.data, max(0, usualBytes-len(l.data)))
+		l.data = slices.Grow(l.data, max(0, shortBytes-len(l.data)))
 	}
 	if l.seen != nil {
 		l.seen.add(r.Fingerprint())

@@ -39,7 +39,7 @@ type heardRun struct {
 }
 
 // Records past this many are not worth holding on to between hearings.
-const maxScratch = 256
+const maxScratch = 96
 
 func (t *Tracker) hear(views []*view, now time.Duration, changes *Changes) *hearing {
 	h := &hearing{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -18,6 +19,8 @@ type Changes struct {
 	Forgotten []Ref
 	Evictions []Eviction
 }
+
+var pieces = sync.Pool{New: func() any { return &Changes{} }}
 
 func (c *Changes) reset() {
 	clear(c.Verdicts)
@@ -37,7 +40,8 @@ const (
 func (t *Tracker) inPieces(traces iter.Seq[*trace], work func(*trace, *Changes)) iter.Seq[*Changes] {
 	return func(yield func(*Changes) bool) {
 		limit := int(min(maxPieceBytes, t.settings.MaxMemory/pieceShare))
-		changes, size := &t.piece, 0
+		changes, size := pieces.Get().(*Changes), 0
+		defer pieces.Put(changes)
 		defer changes.reset()
 		for tr := range traces {
 			earlier := len(changes.Verdicts)

@@ -72,7 +72,6 @@ type Tracker struct {
 	blindSpots BlindSpots
 	scratch    []record.Record
 	coder      codec.Coder
-	piece      Changes
 }
 
 const (
