@@ -84,14 +84,17 @@ func settle(open []*Call, later *Call) []*Call {
 	return open[:from+len(left)]
 }
 
-// surelyRepeats goes by the target, or by the call id when a target is hidden.
+// surelyRepeats goes by the target; when one is hidden, by the call id; and with no ids, by the tool.
 func surelyRepeats(later, waiting *Call) bool {
 	a, b := &later.Tool.Action, &waiting.Tool.Action
 	if bothVisible(a, b) {
 		// A span that names no tool may have had its target picked by other rules.
 		return sameTool(a, b) && a.Target.Digest == b.Target.Digest || b.Called == "" && a.Identity == b.Identity
 	}
-	return a.CallID != 0 && a.CallID == b.CallID && (sameTool(a, b) || a.Called == "" || b.Called == "")
+	if a.CallID == 0 && b.CallID == 0 {
+		return sameTool(a, b)
+	}
+	return a.CallID == b.CallID && (sameTool(a, b) || a.Called == "" || b.Called == "")
 }
 
 // mayRepeat goes by the tool alone, for want of anything better.

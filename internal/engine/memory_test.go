@@ -186,3 +186,14 @@ func TestEndlessDatabaseSpansCostARunNeitherMemoryNorItsVerdict(t *testing.T) {
 	r.send(spans[2:]...)
 	r.expect(grace, "failed/unresolved_action root 1")
 }
+
+func TestRunIDThatNeverChangesCannotGrowWithoutBound(t *testing.T) {
+	r := startRig(t, func(s *tracker.Settings) { s.MaxMemory = 8 << 20 })
+	for trace := range uint64(400) {
+		r.send(Run(Write("a")).With("runfailure.run.id", "same").Spans(trace, Past)...)
+		r.after(time.Second)
+	}
+	r.after(grace)
+	assert.Equal(t, vocab.ReasonEvidenceLost, r.last().Reason)
+	assert.Less(t, r.last().Tool.Calls, int64(300))
+}

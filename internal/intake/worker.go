@@ -68,6 +68,9 @@ func (w *worker) readSpan(ctx context.Context, span expr.Span, at place, sink Si
 	if w.dialects.HasInputs() {
 		in = readInputs(span.Span.Attributes())
 	}
+	if obs.Kind <= record.KindStep && in.stated.Target != "" {
+		obs.Kind, obs.Call.Tool = record.KindTool, span.Span.Name()
+	}
 	isPlain := obs.Kind == record.KindPlain && !in.present
 	at.ignored = !isPlain && w.ignore.Any(ctx, span)
 	switch {

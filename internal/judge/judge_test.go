@@ -104,7 +104,7 @@ func TestRedo(t *testing.T) {
 		{"both checks pass later", Run(shell("make lint && make test", 2), shell("make test", 0), shell("make lint", 0)), "recovered/redone evidence.0.redone_by=#5"},
 		{"one check passes later", Run(shell("make lint && make test", 2), shell("make lint", 0)), "failed/unresolved_action"},
 		{"masked pass", Run(shell("pytest", 1), shell("pytest || true", 0)), "unknown/unverified_redo"},
-		{"same masked line", Run(shell("pytest | tail", 1), shell("pytest | tail", 0)), "recovered/redone"},
+		{"same masked line", Run(shell("pytest | tail", 1), shell("pytest | tail", 0)), "unknown/unverified_redo"},
 		{"a redo ends a loop", Run(shell("pytest", 1), shell("pytest", 1), shell("pytest", 1), shell("pytest -q", 0)), "recovered/redone"},
 	})
 }
@@ -141,6 +141,7 @@ func TestOneLogicalCallCountsOnce(t *testing.T) {
 		{"a tool calls itself", Run(Tool("remove", `{"path":"d"}`, "", Tool("remove", `{"path":"d/f"}`, ""))), "clean/clean tool.calls=2"},
 		{"replay", Run(first, replay), "clean/clean tool.calls=1"},
 		{"replay settles", Run(first.Threw("TimeoutError", "timed out"), replay), "clean/clean tool.calls=1"},
+		{"any span with a target is a call", Run(Plain("charge").With("runfailure.call.target", "t").Failed("no")), "failed/unresolved_action evidence.0.tool=charge"},
 		{"a namesake is another tool", Run(Tool("retry_send", `{}`, "", Tool("send", `{}`, ""))), "clean/clean tool.calls=2"},
 		{"parallel agents are not twins", Agent(Agent(used(LLM()).Edit(until(9))), Agent(used(LLM()))), "clean/clean llm.calls=2"},
 		{"replay of a hidden target", Run(hiddenWrite, hiddenWrite.WithBool("runfailure.call.replay", true).Failed("no")), "failed/unresolved_action"},
@@ -174,6 +175,7 @@ func TestPauses(t *testing.T) {
 		{"repeated", Run(PausedWrite("a"), Write("a")), "clean/clean tool.waiting=1"},
 		{"another target", Run(PausedWrite("a"), Write("b")), "waiting/user"},
 		{"one of two by call id", Run(paused("1"), paused("2"), hiddenWrite.With("gen_ai.tool.call.id", "2")), "waiting/user"},
+		{"paused twice with no ids", Run(paused(""), paused(""), hiddenWrite), "clean/clean"},
 		{"by tool", Run(paused("1"), hiddenWrite.With("gen_ai.tool.call.id", "3")), "clean/clean"},
 		{"the top span", Agent(Ask("write_file", `{}`)).Threw("GraphInterrupt", "?"), "waiting/user tool.waiting=1 tool.unrecorded=0"},
 		{"outcome first", Run(Interaction("q", "approved"), Interaction("q", "requested")), "clean/clean interactions.approved=1"},

@@ -81,10 +81,11 @@ func (s *successes) redo(failed *record.Action) redo {
 		}
 		return redo{hiddenTarget, sameTool[len(sameTool)-1]}
 	}
-	if by := s.byTarget[groupTarget{failed.Group, failed.Target.Digest}]; by != nil && failed.Tool != "" {
+	found := s.redoChecks(failed.Checks)
+	// The same line again proves no more than its checks do.
+	if by := s.byTarget[groupTarget{failed.Group, failed.Target.Digest}]; by != nil && failed.Tool != "" && found.proof != maskedExit {
 		return redo{proven, by}
 	}
-	found := s.redoChecks(failed.Checks)
 	if found.proof == proven {
 		return found
 	}

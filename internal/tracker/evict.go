@@ -136,10 +136,24 @@ func fromLargest(queues map[tenant.ID][]candidate, held map[tenant.ID]int64, ord
 	}
 }
 
+// isCrowded reports whether linked traces, as under a run id that never changes,
+// have grown too large to decode together. The largest is charged for itself.
+func (h *hearing) isCrowded() bool {
+	var total, largest int64
+	for _, v := range h.views {
+		total, largest = total+int64(v.records.Len()), max(largest, int64(v.records.Len()))
+	}
+	return (total-largest)*heardRecordSize > h.settings.MaxMemory/hearingShare
+}
+
 func (h *hearing) evict(u *unit) {
 	standing := u.views[0].phase
 	if len(u.runs) > 0 {
 		standing, _ = h.outlook(u)
+	}
+	if standing == phaseTombstone {
+		h.schedule(u, standing, u.views[0].trace.judgedAt+h.tombstoneLife(u.views[0].trace))
+		return
 	}
 	if standing == phaseEnded {
 		if h.forgetUnit(u) {

@@ -79,6 +79,12 @@ func (t *Tracker) Sweep(now time.Duration) iter.Seq[*Changes] {
 			}
 		}
 		h := t.hear(views, now, changes)
+		if h.isCrowded() {
+			for _, u := range h.units() {
+				h.evict(u)
+			}
+			return
+		}
 		for _, run := range h.runs {
 			if by, at := h.closure(run); run.pending && at <= now {
 				h.pronounce(run, by)
