@@ -32,6 +32,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # Scripted runs read better without the qualifier of agenttest.
+      - {path: _test\.go, linters: [revive], text: dot-imports}
 formatters:
   enable: [gofumpt, goimports]
   settings:

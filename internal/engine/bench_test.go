@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	. "github.com/runfailure/runfailure/internal/agenttest" //nolint:revive,staticcheck // scripts read better without a qualifier
+	. "github.com/runfailure/runfailure/internal/agenttest"
 )
 
 const benchBatch = 512

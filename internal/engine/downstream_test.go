@@ -12,7 +12,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	. "github.com/runfailure/runfailure/internal/agenttest" //nolint:revive,staticcheck // scripts read better without a qualifier
+	. "github.com/runfailure/runfailure/internal/agenttest"
 	"github.com/runfailure/runfailure/internal/tracker"
 	"github.com/runfailure/runfailure/internal/wire"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/client"
 
-	. "github.com/runfailure/runfailure/internal/agenttest" //nolint:revive,staticcheck // scripts read better without a qualifier
+	. "github.com/runfailure/runfailure/internal/agenttest"
 	"github.com/runfailure/runfailure/internal/journal"
 	"github.com/runfailure/runfailure/internal/report"
 	"github.com/runfailure/runfailure/internal/tracker"

@@ -16,7 +16,7 @@ import (
 	"go.opentelemetry.io/collector/extension/extensiontest"
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 
-	. "github.com/runfailure/runfailure/internal/agenttest" //nolint:revive,staticcheck // scripts read better without a qualifier
+	. "github.com/runfailure/runfailure/internal/agenttest"
 	"github.com/runfailure/runfailure/internal/tracker"
 	"github.com/runfailure/runfailure/internal/vocab"
 )

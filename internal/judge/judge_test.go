@@ -11,7 +11,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	. "github.com/runfailure/runfailure/internal/agenttest" //nolint:revive,staticcheck // scripts read better without a qualifier
+	. "github.com/runfailure/runfailure/internal/agenttest"
 	"github.com/runfailure/runfailure/internal/classify"
 	"github.com/runfailure/runfailure/internal/judge"
 	"github.com/runfailure/runfailure/internal/vocab"
