@@ -17,7 +17,7 @@ metadata:
   name: runfailure
   labels: {app.kubernetes.io/name: runfailure}
 spec:
-  # All spans of a run must reach one instance. For more, see docs/scaling.md.
+  # A second replica would see only parts of runs. See docs/scaling.md.
   replicas: 1
   serviceName: runfailure
   selector:
