@@ -139,6 +139,21 @@ func TestResume(t *testing.T) {
 	})
 }
 
+// A store keeps the highest revision under an id, and that includes the one that superseded it.
+func TestSupersededIDThatComesBackOutranksItsSuccessor(t *testing.T) {
+	paused := spansOf(1, Agent(chat(LLM()), PausedWrite("b")).Threw("AbortError", "aborted"))
+	resumed := spansOf(3, chat(Agent(Write("b"), FailedWrite("c"), LLM())))
+	r := startRig(t)
+	r.send(paused[:2]...)
+	r.send(resumed...)
+	r.expect(idleTimeout, "unknown/never_ended idle 1")
+	require.Equal(t, []string{TraceID(3).String()}, r.last().Supersedes)
+
+	r.send(paused[2])
+	require.ElementsMatch(t, []string{"cancelled/cancelled root 2", "failed/unresolved_action root 2"}, r.after(grace))
+	assert.Len(t, r.latest(), 2)
+}
+
 func TestTenantsAreApartAndBounded(t *testing.T) {
 	r := startRig(t, func(s *tracker.Settings) { s.MaxTenants = 2 })
 	r.sendAs("a", spansOf(1, Run(FailedWrite("f")))...)

@@ -78,6 +78,7 @@ func (t *Tracker) hear(views []*view, now time.Duration, changes *Changes) *hear
 		h.runs = append(h.runs, heard)
 	}
 	h.findSuccessors()
+	h.reinstate()
 	for _, run := range h.runs {
 		run.pending = !run.isSettled()
 	}
@@ -129,6 +130,24 @@ func (h *hearing) findSuccessors() {
 		}
 		if at >= 0 {
 			h.runs[at].replaced = append(h.runs[at].replaced, l)
+		}
+	}
+}
+
+// reinstate opens a ledger for each superseded id that is a run again, so that its
+// verdict outranks the one that superseded it. The successor's next ledger will not list it.
+func (h *hearing) reinstate() {
+	supersededAt := map[string]int64{}
+	for _, l := range h.ledgers {
+		for _, id := range l.supersedes {
+			supersededAt[id] = max(supersededAt[id], l.revision)
+		}
+	}
+	for _, run := range h.runs {
+		if revision := supersededAt[run.ID]; revision > 0 && run.ledger == nil {
+			run.ledger = run.blankLedger()
+			run.ledger.revision = revision
+			h.ledgers[run.ID], h.revised = run.ledger, true
 		}
 	}
 }

@@ -50,17 +50,12 @@ func (h *hearing) pronounce(run *heardRun, by vocab.ClosedBy) {
 
 // nextLedger carries over what was said under the run's id and those it replaces.
 func (h *hearing) nextLedger(run *heardRun) *ledger {
-	next := &ledger{runID: run.ID, evidence: run.evidence, witness: run.LastEvidence().Fingerprint(), home: run.Anchor().Trace}
+	next := run.blankLedger()
+	next.evidence = run.evidence
 	for _, earlier := range run.history() {
 		next.revision = max(next.revision, earlier.revision)
 		next.reported = append(next.reported, earlier.reported...)
 		next.supersedes = append(append(next.supersedes, earlier.supersedes...), earlier.runID)
-	}
-	// An id that was superseded can come back, and must then outrank its successor.
-	for _, other := range h.ledgers {
-		if run.ledger == nil && slices.Contains(other.supersedes, run.ID) {
-			next.revision = max(next.revision, other.revision)
-		}
 	}
 	next.revision++
 
@@ -72,6 +67,10 @@ func (h *hearing) nextLedger(run *heardRun) *ledger {
 	}
 	next.supersedes = gone[max(0, len(gone)-maxSupersedes):]
 	return next
+}
+
+func (run *heardRun) blankLedger() *ledger {
+	return &ledger{runID: run.ID, witness: run.LastEvidence().Fingerprint(), home: run.Anchor().Trace}
 }
 
 func (run *heardRun) history() []*ledger {
