@@ -70,16 +70,54 @@ func TestEndedRunsOfTheLargestTenantGoFirst(t *testing.T) {
 	r.expect(grace, "failed/unresolved_action root 1")
 }
 
-func TestResumeOfAnEvictedRunIsNotCleared(t *testing.T) {
-	r := startRig(t, smallMemory)
-	r.send(spansOf(0, chat(Agent(LLM(), FailedWrite("a"), PausedWrite("b"))))...)
-	r.expect(grace, "waiting/user root 1")
+// evictWaitingRun sends a run that waits, and crowds it out.
+func (r *rig) evictWaitingRun(spans ...ptrace.Span) {
+	r.send(spans...)
+	require.Len(r.t, r.after(orphanGrace), 1)
+	require.Equal(r.t, vocab.VerdictWaiting, r.last().Verdict)
 	for trace := uint64(10); r.evictions[tracker.EvictionWaiting] == 0; trace++ {
-		r.send(Unsent(LLM()).Spans(trace, Past)...)
+		r.send(Run().Spans(trace, Past)...)
 	}
-	r.send(spansOf(1, chat(Agent(Write("b"), LLM())))...)
-	r.after(grace)
-	assert.Equal(t, vocab.ReasonEvidenceLost, r.latest()[TraceID(1).String()].Reason)
+}
+
+func TestResumeOfAnEvictedRunIsNotCleared(t *testing.T) {
+	paused := spansOf(0, chat(Agent(chat(LLM()), FailedWrite("a"), PausedWrite("b"))))
+	repeatsTheCall := spansOf(1, chat(Agent(Write("b"), LLM())))
+	requireLost := func(r *rig, rest []ptrace.Span) {
+		r.t.Helper()
+		r.send(rest...)
+		r.after(grace)
+		assert.Equal(r.t, vocab.ReasonEvidenceLost, r.latest()[rest[0].TraceID().String()].Reason)
+	}
+	t.Run("that repeats the call", func(t *testing.T) {
+		r := startRig(t, smallMemory)
+		r.evictWaitingRun(paused...)
+		requireLost(r, repeatsTheCall)
+	})
+	t.Run("that only says that it resumes", func(t *testing.T) {
+		r := startRig(t, smallMemory)
+		r.evictWaitingRun(paused...)
+		requireLost(r, spansOf(1, chat(Agent(LLM())).With("mastra.span.type", "agent_run").WithBool("mastra.metadata.resumed", true)))
+	})
+	t.Run("whose top span came after the eviction", func(t *testing.T) {
+		r := startRig(t, smallMemory)
+		r.evictWaitingRun(paused[:3]...)
+		requireLost(r, paused[3:])
+		r.after(time.Hour)
+		requireLost(r, repeatsTheCall)
+		r.after(lateWindow)
+		r.after(waitWindow)
+		r.after(lateWindow)
+		assert.Zero(t, r.Memory())
+	})
+	t.Run("that waited for days with no waiting call", func(t *testing.T) {
+		r := startRig(t, smallMemory)
+		named := func(step Step) Step { return step.With("runfailure.run.id", TraceID(1).String()) }
+		r.evictWaitingRun(spansOf(0, named(Run(FailedWrite("a"), Interaction("q", "requested"))))...)
+		r.after(grace)
+		r.after(waitWindow - time.Hour)
+		requireLost(r, spansOf(1, named(Run(Interaction("q", "approved")))))
+	})
 }
 
 func TestFullOutboxHoldsSendersBackAndLosesNoVerdict(t *testing.T) {

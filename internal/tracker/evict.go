@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/runfailure/runfailure/internal/codec"
+	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/tally"
 	"github.com/runfailure/runfailure/internal/tenant"
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -173,10 +174,7 @@ func (h *hearing) evict(u *unit) {
 		run.ledger.lost, run.ledger.reported, h.revised = true, tally.WithoutCalls(run.ledger.reported), true
 	}
 	for _, v := range u.views {
-		v.locked(func(tr *trace, _ bool) {
-			h.entomb(tr, u.runs)
-			h.changes.States = append(h.changes.States, tr.state())
-		})
+		v.locked(func(tr *trace, _ bool) { h.entomb(tr, u.runs) })
 	}
 	h.storeLedgers()
 	if standing == phaseWaiting {
@@ -187,12 +185,19 @@ func (h *hearing) evict(u *unit) {
 }
 
 // entomb drops a trace's records, and keeps what will tell its remainder.
+// It needs the trace's shard locked.
 func (h *hearing) entomb(tr *trace, runs []*heardRun) {
+	await := func(tool record.Hash) {
+		if len(tr.awaited) < maxAwaited && !slices.Contains(tr.awaited, tool) {
+			tr.awaited = append(tr.awaited, tool)
+		}
+	}
 	for _, run := range runs {
 		for _, waiting := range run.Pause.Calls {
-			if tool := toolHash(waiting); len(tr.awaited) < maxAwaited && !slices.Contains(tr.awaited, tool) {
-				tr.awaited = append(tr.awaited, tool)
-			}
+			await(toolHash(waiting))
+		}
+		if run.Waiting() && len(run.Pause.Calls) == 0 {
+			await(noTool)
 		}
 	}
 	tr.log, tr.calls, tr.plain, tr.lost = codec.Log{}, 0, 0, true
@@ -201,6 +206,7 @@ func (h *hearing) entomb(tr *trace, runs []*heardRun) {
 	tr.setPhase(phaseTombstone)
 	tr.resize()
 	tr.schedule(h.now + h.tombstoneLife(tr))
+	h.changes.States = append(h.changes.States, tr.state())
 }
 
 func (t *Tracker) dropTombstone(v *view, changes *Changes) {

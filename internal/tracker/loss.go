@@ -65,12 +65,19 @@ func (h *hearing) continuesLostTrace(run *heardRun) bool {
 		if !v.trace.lost {
 			return false
 		}
-		mayResume := slices.Contains(v.links, pause) && slices.ContainsFunc(run.Calls, func(c assemble.Call) bool {
-			return c.Tool != nil && slices.Contains(v.trace.awaited, toolHash(&c))
-		})
-		return mayResume || v.trace.ownLink() == named || slices.Contains(v.links, named)
+		return slices.Contains(v.links, pause) && run.mayResume(v.trace.awaited) ||
+			v.trace.ownLink() == named || slices.Contains(v.links, named)
 	})
 }
+
+// mayResume reports whether the run could take up a pause of which only the tools are known.
+func (run *heardRun) mayResume(awaited []record.Hash) bool {
+	return slices.ContainsFunc(run.Records, func(r *record.Record) bool { return r.Resumes }) ||
+		slices.ContainsFunc(run.Calls, func(c assemble.Call) bool { return c.Tool != nil && slices.Contains(awaited, toolHash(&c)) })
+}
+
+// noTool is awaited by a run that waits with no waiting call, as on an interaction.
+const noTool record.Hash = 0
 
 func toolHash(call *assemble.Call) record.Hash { return record.Hash(xxh3.HashString(call.Name())) }
 

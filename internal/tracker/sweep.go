@@ -74,7 +74,7 @@ func (t *Tracker) Sweep(now time.Duration) iter.Seq[*Changes] {
 		views := t.gather(tr)
 		// Alone, a trace that is not open is due only when its time is up.
 		if len(views) == 1 && views[0].phase != phaseOpen && views[0].phase != phaseTombstone {
-			if (&hearing{Tracker: t, changes: changes}).forgetUnit(&unit{views: views}) {
+			if (&hearing{Tracker: t, now: now, changes: changes}).forgetUnit(&unit{views: views}) {
 				return
 			}
 		}

@@ -98,6 +98,8 @@ func (h *hearing) schedule(u *unit, standing phase, due time.Duration) {
 }
 
 // forgetUnit drops all of a unit's traces, or none if a span has just come for one.
+// A trace that was evicted while it waited becomes a tombstone again: its remainder
+// does not show the pause, whose resume may yet come.
 func (h *hearing) forgetUnit(u *unit) bool {
 	var locked []*shard
 	for _, v := range u.views {
@@ -112,6 +114,11 @@ func (h *hearing) forgetUnit(u *unit) bool {
 		}
 	}
 	for _, v := range u.views {
+		if tr := v.trace; len(tr.awaited) > 0 && tr.phase != phaseTombstone {
+			tr.ledgers = nil
+			h.entomb(tr, nil)
+			continue
+		}
 		h.forget(v.trace)
 		h.changes.Forgotten = append(h.changes.Forgotten, Ref{v.trace.key, v.life})
 	}
