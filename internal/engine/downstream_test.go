@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"testing"
@@ -91,6 +92,19 @@ func TestStopReportsVerdictsThatItCouldNotDeliver(t *testing.T) {
 	}
 	require.ErrorIs(t, <-stopped, errBusy)
 	assert.Equal(t, 1, r.dropped)
+}
+
+func TestStopThatIsOutOfTimeStillCountsItsVerdicts(t *testing.T) {
+	expired, cancel := context.WithCancel(t.Context())
+	cancel()
+	// A select chooses at random between cases that are ready.
+	for range 30 {
+		r := startRig(t)
+		r.send(spansOf(1, Run())...)
+		r.downstream = refuse
+		require.ErrorIs(t, r.Stop(expired), errBusy)
+		require.Equal(t, 1, r.dropped)
+	}
 }
 
 func TestVerdictsLeaveInRequestsThatKafkaTakes(t *testing.T) {

@@ -22,7 +22,13 @@ func (e *Engine) Interval() time.Duration {
 	return max(10*time.Millisecond, min(time.Second, s.Grace/5, s.OrphanGrace/5, s.IdleTimeout/5))
 }
 
+// lock gives up only if it would have to wait, so that a stop that is out of time still cleans up.
 func (e *Engine) lock(ctx context.Context) error {
+	select {
+	case e.upkeep <- struct{}{}:
+		return nil
+	default:
+	}
 	select {
 	case e.upkeep <- struct{}{}:
 		return nil
