@@ -10,6 +10,7 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runreport"
 	"github.com/runfailure/runfailure/internal/failon"
+	"github.com/runfailure/runfailure/internal/phrase"
 	"github.com/runfailure/runfailure/internal/tracefile"
 	"github.com/runfailure/runfailure/processor/runfailure"
 )
@@ -79,7 +80,7 @@ func (o *checkOptions) run(ctx context.Context, paths []string) error {
 	case read.spans == 0:
 		return errors.New("no agent run: the input holds no spans")
 	case p.runs == 0:
-		return fmt.Errorf("no agent run in %s: none is an agent, LLM or tool span of a known framework (see docs/frameworks.md)", counted("span")(int64(read.spans)))
+		return fmt.Errorf("no agent run in %s: none is an agent, LLM or tool span of a known framework (see docs/frameworks.md)", phrase.Count(read.spans, "span"))
 	case p.failed:
 		return errRunsFailed
 	}

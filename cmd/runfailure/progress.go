@@ -61,12 +61,3 @@ func (p *progress) clear() {
 }
 
 func megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }
-
-func counted(noun string) func(int64) string {
-	return func(n int64) string {
-		if n == 1 {
-			return "1 " + noun
-		}
-		return fmt.Sprintf("%d %ss", n, noun)
-	}
-}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/runfailure/runfailure/internal/otlpclient"
+	"github.com/runfailure/runfailure/internal/phrase"
 	"github.com/runfailure/runfailure/internal/replay"
 	"github.com/runfailure/runfailure/internal/tracefile"
 )
@@ -75,7 +76,7 @@ func (o *replayOptions) run(ctx context.Context, paths []string) error {
 		return cmp.Or(read.problems, errors.New("the input holds no spans"))
 	}
 
-	spans := counted("span")
+	spans := func(n int64) string { return phrase.Count(n, "span") }
 	progress := newProgress("Sent", int64(read.spans), spans)
 	err = recording.Play(ctx, time.Now(), func(ctx context.Context, traces ptrace.Traces) error {
 		if err := client.Send(ctx, traces); err != nil {
@@ -86,7 +87,7 @@ func (o *replayOptions) run(ctx context.Context, paths []string) error {
 	})
 	progress.clear()
 	if err == nil {
-		fmt.Printf("Sent %s in %s\n", spans(progress.done), counted("trace")(int64(recording.Traces())))
+		fmt.Printf("Sent %s in %s\n", spans(progress.done), phrase.Count(recording.Traces(), "trace"))
 	}
 	return errors.Join(read.problems, err)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/assemble"
+	"github.com/runfailure/runfailure/internal/phrase"
 	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/vocab"
 )
@@ -31,20 +32,20 @@ func (t *trial) summary() string {
 	case vocab.ReasonRunError:
 		return "The run itself ended in an error" + detail(&t.run.Top.Result)
 	case vocab.ReasonDuplicateWrite:
-		return "The run repeated " + counted(len(t.Duplicates), "write") + " that must happen once" + listed(t.Duplicates)
+		return "The run repeated " + phrase.Count(len(t.Duplicates), "write") + " that must happen once" + listed(t.Duplicates)
 	case vocab.ReasonNeverEnded:
 		return "The run went quiet, and no span marks its end"
 	case vocab.ReasonUnresolvedAction:
 		calls := t.unresolved(vocab.OutcomeError)
-		return "The run ended with " + counted(len(calls), "failed action") + " it did not redo" + listed(calls)
+		return "The run ended with " + phrase.Count(len(calls), "failed action") + " it did not redo" + listed(calls)
 	case vocab.ReasonUnknownEffect:
 		calls := t.unresolved(vocab.OutcomeUncertain)
-		return "The run ended with " + counted(len(calls), "write") + " that may or may not have happened" + listed(calls)
+		return "The run ended with " + phrase.Count(len(calls), "write") + " that may or may not have happened" + listed(calls)
 	case vocab.ReasonUnverifiedRedo:
 		calls := resolved(vocab.ResolutionUnverified)
-		return "Nothing shows whether a later success redid " + counted(len(calls), "failed action") + listed(calls)
+		return "Nothing shows whether a later success redid " + phrase.Count(len(calls), "failed action") + listed(calls)
 	case vocab.ReasonToolNotRecorded:
-		return "The model asked for " + counted(t.run.Unrecorded, "tool call") + " that no span records"
+		return "The model asked for " + phrase.Count(t.run.Unrecorded, "tool call") + " that no span records"
 	case vocab.ReasonLoop:
 		return "The same call failed again and again and never succeeded" + listed([]*assemble.Call{t.loop()})
 	case vocab.ReasonEndedOnFailure:
@@ -59,22 +60,15 @@ func (t *trial) summary() string {
 		return "Tool calls were recorded, but no LLM call"
 	case vocab.ReasonMovedOn:
 		calls := resolved(vocab.ResolutionTolerated)
-		return "The run moved on from " + counted(len(calls), "failed call") + " it did not have to redo" + listed(calls)
+		return "The run moved on from " + phrase.Count(len(calls), "failed call") + " it did not have to redo" + listed(calls)
 	case vocab.ReasonRedone:
 		if calls := resolved(vocab.ResolutionRedone); len(calls) > 0 {
-			return "The run redid " + counted(len(calls), "failed call") + listed(calls)
+			return "The run redid " + phrase.Count(len(calls), "failed call") + listed(calls)
 		}
-		return "The run recovered from " + counted(int(r.LLM.Error), "failed LLM call")
+		return "The run recovered from " + phrase.Count(r.LLM.Error, "failed LLM call")
 	default:
-		return "Nothing failed in " + counted(int(r.LLM.Calls), "LLM call") + " and " + counted(int(r.Tool.Calls), "tool call")
+		return "Nothing failed in " + phrase.Count(r.LLM.Calls, "LLM call") + " and " + phrase.Count(r.Tool.Calls, "tool call")
 	}
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }
 
 const maxListed = 3

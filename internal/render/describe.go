@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runfailure/runfailure/internal/phrase"
 	"github.com/runfailure/runfailure/internal/report"
 	"github.com/runfailure/runfailure/internal/termsafe"
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -23,14 +24,14 @@ func describe(r *report.Report) []string {
 	}
 	if f := r.Failures; f.Truncated {
 		lines = append(lines, fmt.Sprintf("%s in all, not every one listed: %d unresolved, %d unverified, %d redone, %d tolerated",
-			count(f.Total, "failure"), f.Unresolved, f.Unverified, f.Redone, f.Tolerated))
+			phrase.Count(f.Total, "failure"), f.Unresolved, f.Unverified, f.Redone, f.Tolerated))
 	}
 	if r.LLM.Error > 0 && r.Reason != vocab.ReasonLLMError {
 		lines = append(lines, fmt.Sprintf("%s failed%s, last at span %s",
-			count(r.LLM.Error, "LLM call"), aside(r.LLM.LastErrorCause.String()), shortSpan(r.LLM.LastError)))
+			phrase.Count(r.LLM.Error, "LLM call"), aside(r.LLM.LastErrorCause.String()), phrase.ShortSpan(r.LLM.LastError)))
 	}
 	if n := r.Tool.PossibleDuplicates; n > 0 {
-		lines = append(lines, count(n, "write")+" may have happened twice")
+		lines = append(lines, phrase.Count(n, "write")+" may have happened twice")
 	}
 	if r.Verdict == vocab.VerdictFailed && r.Tool.Writes > 0 {
 		lines = append(lines, describeWrites(r.Tool))
@@ -79,7 +80,7 @@ func describeFailures(group []report.Failure, truncated bool) string {
 	if last.Outcome == vocab.OutcomeUncertain {
 		what = cmp.Or(last.Tool, "A tool") + " went unconfirmed"
 	}
-	where := "at span " + shortSpan(last.SpanID)
+	where := "at span " + phrase.ShortSpan(last.SpanID)
 	if len(group) > 1 {
 		where = "last " + where
 		if truncated {
@@ -92,7 +93,7 @@ func describeFailures(group []report.Failure, truncated bool) string {
 	var sentence string
 	switch last.Resolution {
 	case vocab.ResolutionRedone:
-		sentence = fmt.Sprintf("%s%s and was redone at span %s", what, why, shortSpan(last.RedoneBy))
+		sentence = fmt.Sprintf("%s%s and was redone at span %s", what, why, phrase.ShortSpan(last.RedoneBy))
 		if len(last.ChangedArguments) > 0 {
 			sentence += ", changing " + strings.Join(last.ChangedArguments, ", ")
 		}
@@ -128,5 +129,5 @@ func describeWrites(tool report.Tool) string {
 	if tool.Writes > 1 {
 		pronoun = "them"
 	}
-	return fmt.Sprintf("%s %s: a rerun would repeat %s", count(tool.Writes, "write"), verb, pronoun)
+	return fmt.Sprintf("%s %s: a rerun would repeat %s", phrase.Count(tool.Writes, "write"), verb, pronoun)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/runfailure/runfailure/internal/phrase"
 	"github.com/runfailure/runfailure/internal/report"
 	"github.com/runfailure/runfailure/internal/termsafe"
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -21,10 +22,10 @@ func explainCalls(trajectory report.Trajectory) []string {
 		call := &trajectory.Calls[i]
 		resolution := call.Resolution.String()
 		if !call.RedoneBy.IsZero() {
-			resolution += " by " + shortSpan(call.RedoneBy)
+			resolution += " by " + phrase.ShortSpan(call.RedoneBy)
 		}
 		rows = append(rows, []string{
-			shortSpan(call.SpanID), join(" ", call.Kind.String(), call.Name), call.Dialect,
+			phrase.ShortSpan(call.SpanID), join(" ", call.Kind.String(), call.Name), call.Dialect,
 			call.Outcome.String() + aside(cause(call.Cause, call.ExitCode)), bases[call.Basis],
 			effect(call), target(call), resolution, call.Rule, join(": ", call.Target, call.Message),
 		})

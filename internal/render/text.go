@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/runfailure/runfailure/internal/phrase"
 	"github.com/runfailure/runfailure/internal/report"
 	"github.com/runfailure/runfailure/internal/termsafe"
 	"github.com/runfailure/runfailure/internal/vocab"
@@ -49,10 +50,10 @@ func (t *text) Print(r *report.Report) (Withdraw, error) {
 }
 
 func (t *text) heading(r *report.Report) string {
-	parts := []string{shortRun(&r.Run), owner(r)}
+	parts := []string{termsafe.Escape(phrase.ShortRun(r.Run.ID)), owner(r)}
 	switch {
 	case r.Verdict == vocab.VerdictClean:
-		parts = append(parts, count(r.LLM.Calls, "LLM call")+", "+count(r.Tool.Calls, "tool call"))
+		parts = append(parts, phrase.Count(r.LLM.Calls, "LLM call")+", "+phrase.Count(r.Tool.Calls, "tool call"))
 	case r.Silent && r.Reason == vocab.ReasonUnresolvedAction, r.Reason == vocab.ReasonCancelled:
 		// The reason would add nothing.
 	default:
@@ -82,7 +83,7 @@ func (t *text) Close() error {
 	if runs == 0 {
 		return nil
 	}
-	_, err := fmt.Fprintf(t.out, "%s%s: %s\n", t.tools.String(), count(runs, "run"), strings.Join(parts, ", "))
+	_, err := fmt.Fprintf(t.out, "%s%s: %s\n", t.tools.String(), phrase.Count(runs, "run"), strings.Join(parts, ", "))
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/runfailure/runfailure/internal/phrase"
 	"github.com/runfailure/runfailure/internal/vocab"
 )
 
@@ -23,7 +24,7 @@ var formats = template.FuncMap{
 	"percent": func(share *float64) string { return fmt.Sprintf("%.0f%%", math.Floor(*share*100+1e-9)) },
 	"utc":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 	"ago":     ago,
-	"short":   short,
+	"short":   phrase.ShortRun,
 	"join":    func(names []string) string { return strings.Join(names, ", ") },
 	"runLink": runLink,
 }
@@ -86,12 +87,4 @@ func ago(t, now time.Time) string {
 	default:
 		return fmt.Sprintf("%d days ago", age/(24*time.Hour))
 	}
-}
-
-// short cuts a trace id as the text report does. Any other id was chosen by someone, and stays whole.
-func short(id string) string {
-	if new(vocab.TraceID).UnmarshalText([]byte(id)) == nil {
-		return id[:8]
-	}
-	return id
 }
