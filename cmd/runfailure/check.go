@@ -30,7 +30,7 @@ func newCheckCommand() *cobra.Command {
 
 ` + pathHelp + `
 
-Exits 1 if a run matches --fail-on, 2 for bad input or no run at all, and else 0.`,
+Exits 1 if a run matches --fail-on, 2 if the input is bad or holds no run, and else 0.`,
 		Example: `  runfailure check traces/
   runfailure check --explain --excerpts trace.json
   runfailure check --config collector.yaml --format junit traces/ > junit.xml`,

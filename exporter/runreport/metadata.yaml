@@ -1,6 +1,5 @@
 display_name: Run Report Exporter
 type: run_report
-github_project: runfailure/runfailure
 
 status:
   class: exporter

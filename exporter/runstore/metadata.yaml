@@ -1,5 +1,4 @@
 type: run_store
-github_project: runfailure/runfailure
 display_name: Run Store Exporter
 description: Keeps the latest verdict of each agent run in SQLite, and serves an HTTP API and a triage page.
 

@@ -152,10 +152,13 @@ func (e *Engine) store(ctx context.Context, entry *journal.Entry) {
 }
 
 func (e *Engine) tendJournal(ctx context.Context) {
-	if e.journal == nil || !e.journal.Incomplete() && !e.journal.Overgrown() || !e.repair.due(e.settings.Clock.Now()) {
+	if e.journal == nil || !e.repair.due(e.settings.Clock.Now()) {
 		return
 	}
-	err := e.journal.Compact(ctx)
+	var err error
+	if e.journal.Incomplete() || e.journal.Overgrown() {
+		err = e.journal.Compact(ctx)
+	}
 	e.repair.note(e.settings.Clock.Now(), err)
 	if err != nil {
 		e.settings.Monitor.JournalFailed(ctx, err)

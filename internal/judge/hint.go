@@ -6,7 +6,7 @@ import (
 	"github.com/runfailure/runfailure/internal/vocab"
 )
 
-// hint says what to change so that the next run like this one can be judged.
+// hint tells the user how to get rid of an unknown verdict.
 func (t *trial) hint() string {
 	switch t.Report.Reason {
 	case vocab.ReasonEvidenceLost:

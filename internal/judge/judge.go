@@ -42,7 +42,7 @@ type Judgement struct {
 	Duplicates []*assemble.Call
 }
 
-// Failure is a tool call with outcome error or uncertain, and what became of it.
+// Failure is a tool call that failed or may have, and what became of it.
 type Failure struct {
 	Call       *assemble.Call
 	Resolution vocab.Resolution

@@ -25,7 +25,7 @@ func (u Usage) UsedTokens() bool { return u.Input > 0 || u.Output > 0 }
 // Request is a tool call as the model asked for it.
 type Request struct {
 	Action Action
-	// Broken is set when the arguments are recorded and are not a JSON object.
+	// Broken is set when the model wrote something other than a JSON object.
 	Broken bool
 }
 

@@ -17,8 +17,8 @@ type Report struct {
 	Silent   bool           `json:"silent"`
 	Summary  string         `json:"summary"`
 	Hint     string         `json:"hint,omitempty"`
-	// Supersedes lists the ids under which these spans were judged before, and those
-	// of the run's resumes. Their revisions were all lower than this one.
+	// Supersedes lists the run's earlier ids, and those
+	// of its resumes. Their revisions were all lower than this one.
 	Supersedes []string `json:"supersedes,omitempty"`
 	// Tenant is empty without metadata_keys.
 	Tenant   string         `json:"tenant,omitempty"`

@@ -53,7 +53,7 @@ type Config struct {
 	// HiddenTargets says what a later success proves when arguments were not recorded.
 	HiddenTargets HiddenTargets `mapstructure:"hidden_targets"`
 
-	// MarkErrors sets status Error on failed calls that lack it.
+	// MarkErrors turns the spans of failed calls red, by giving them status Error.
 	MarkErrors bool `mapstructure:"mark_errors"`
 	// CopyAttributes are copied from the top span to the verdict span.
 	CopyAttributes []string `mapstructure:"copy_attributes"`

@@ -144,7 +144,7 @@ func (v runView) Recorded() *statement {
 	case v.Coverage == vocab.CoverageLost:
 		return &statement{Heading: "Part of this run was lost", Text: "The counts on this page cover only what the collector kept. More may have failed."}
 	case v.Coverage == vocab.CoverageBoth && v.Verdict == vocab.VerdictClean && !v.Outdated:
-		return &statement{Heading: "Recorded, and nothing failed", Text: llm + " and " + tools + ". This does not say that the task was solved.", Reassures: true}
+		return &statement{Heading: "Recorded, and nothing failed", Text: llm + " and " + tools + ". This is no proof that the task was solved.", Reassures: true}
 	}
 	return nil
 }
