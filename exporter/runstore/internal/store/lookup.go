@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -47,9 +48,17 @@ func (s *Store) Lookup(ctx context.Context, owner tenant.ID, id string) (Answer,
 	case match.Report == nil:
 		return Answer{State: StateUnseen}, nil
 	}
-	run := &match.Report.Run
-	own, _ := s.sightings.get(keyOf(owner, run.ID), now)
-	if asked.outlasts(run.End()) || own.outlasts(run.End()) {
+	var own sighting
+	if runID := match.Report.Run.ID; runID != id {
+		// The same order again for the run's own id: its next verdict may have just settled its sighting.
+		own, _ = s.sightings.get(keyOf(owner, runID), now)
+		latest, err := s.DB.Find(ctx, owner, runID)
+		if err != nil {
+			return Answer{}, err
+		}
+		match.Report = cmp.Or(latest.Report, match.Report)
+	}
+	if end := match.Report.Run.End(); asked.outlasts(end) || own.outlasts(end) {
 		return Answer{State: StatePending, Report: match.Report}, nil
 	}
 	return Answer{State: StateJudged, Report: match.Report}, nil
