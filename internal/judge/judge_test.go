@@ -201,6 +201,20 @@ func TestTopSpan(t *testing.T) {
 	})
 }
 
+func TestAbortedWriteIsUncertainIfItsAgentGoesOn(t *testing.T) {
+	abort := func(call Step) Step { return call.Threw("AbortError", "This operation was aborted") }
+	aborted := abort(Write("a"))
+	defaults.check(t, []script{
+		{"goes on", Run(aborted), "unknown/unknown_effect tool.uncertain=1 tool.cancelled=0"},
+		{"redone", Run(aborted, Write("a")), "recovered/redone tool.possible_duplicates=1"},
+		{"run aborted", abort(Agent(LLM(), aborted)), "cancelled/cancelled tool.cancelled=1"},
+		{"next reply aborted too", abort(Agent(LLM(), aborted, abort(LLM()))), "cancelled/cancelled tool.cancelled=1"},
+		{"subagent aborted", Run(abort(Agent(LLM(), aborted))), "clean/clean tool.cancelled=1"},
+		{"declared", Run(aborted.With("runfailure.call.declared", "cancelled")), "clean/clean tool.cancelled=1"},
+		{"read", Run(abort(Tool("get_user", `{"id":1}`, ""))), "clean/clean tool.cancelled=1"},
+	})
+}
+
 func TestEvidenceKeepsTheLastFailure(t *testing.T) {
 	run := Run(FailedWrite("a"), FailedWrite("b"), FailedWrite("c"), FailedWrite("d"), Write("d"), missingRead)
 	report := rules{settings: judge.Settings{MaxEvidence: 3, MaxTrajectory: 2}}.judge(t, run).Report
