@@ -2,10 +2,14 @@ package runstore
 
 import (
 	"context"
+	"crypto/x509"
+	"encoding/pem"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -123,4 +127,30 @@ func TestAuthCoversThePageAndTheAPI(t *testing.T) {
 		admitted, _ := get(t, config, path+"?token=secret")
 		assert.Equal(t, []int{http.StatusUnauthorized, http.StatusOK}, []int{refused, admitted}, path)
 	}
+}
+
+func TestServesOverTLS(t *testing.T) {
+	// It is here for its certificate, and a client that trusts it.
+	lender := httptest.NewTLSServer(http.NotFoundHandler())
+	defer lender.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	require.NoError(t, err)
+	withTLS, err := load(t, fmt.Sprintf("tls: {cert_pem: %q, key_pem: %q}",
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+	require.NoError(t, err)
+	config := testConfig(t)
+	config.Server.TLS = withTLS.Server.TLS
+	start(t, config)
+
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "https://"+config.Server.NetAddr.Endpoint+"/api/v1/runs", http.NoBody)
+	require.NoError(t, err)
+	request.Close = true
+	response, err := lender.Client().Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	assert.Equal(t, http.StatusOK, response.StatusCode)
+
+	status, _ := get(t, config, "/api/v1/runs")
+	assert.Equal(t, http.StatusBadRequest, status, "without TLS")
 }
