@@ -92,6 +92,9 @@ func (j *Journal) appendSnapshot(ctx context.Context) error {
 	if at := j.runs.LastTurnedAway(); at != 0 {
 		entry.TurnedAway(at)
 	}
+	for _, admission := range j.runs.LateAdmissions() {
+		admission.Code(entry.begin(opLateAdmission))
+	}
 	for _, position := range j.runs.Positions() {
 		entry.Position(position)
 	}

@@ -18,6 +18,7 @@ const (
 	opDelivered
 	opPosition
 	opTurnedAway
+	opLateAdmission
 )
 
 // Entry is operations that are stored together or not at all. The zero value is empty.
@@ -107,6 +108,11 @@ func replay(c *codec.Coder, runs *tracker.Tracker, pending *outbox.Outbox) error
 			var at record.Time
 			if codec.Number(c, &at); c.Err() == nil {
 				runs.TurnedAway(at)
+			}
+		case opLateAdmission:
+			var admission tracker.LateAdmission
+			if admission.Code(c); c.Err() == nil {
+				runs.RestoreLateAdmission(admission)
 			}
 		default:
 			c.Fail()

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/runfailure/runfailure/internal/codec"
 	"github.com/runfailure/runfailure/internal/record"
 	"github.com/runfailure/runfailure/internal/tenant"
 )
@@ -50,6 +51,37 @@ func (t *Tracker) unreadBefore(owner tenant.ID) record.Time {
 	admitted, _ := t.tenants.known.Load(owner)
 	before, _ := admitted.(record.Time)
 	return before
+}
+
+// LateAdmission is a tenant that got its place after some were turned away.
+type LateAdmission struct {
+	owner        tenant.ID
+	unreadBefore record.Time
+}
+
+// Code writes or reads the admission.
+func (a *LateAdmission) Code(c *codec.Coder) {
+	codec.Text(c, &a.owner)
+	codec.Number(c, &a.unreadBefore)
+}
+
+// LateAdmissions lists them, for a journal to start afresh from.
+func (t *Tracker) LateAdmissions() []LateAdmission {
+	var late []LateAdmission
+	for owner, before := range t.tenants.known.Range {
+		if a := (LateAdmission{owner.(tenant.ID), before.(record.Time)}); a.unreadBefore != 0 {
+			late = append(late, a)
+		}
+	}
+	return late
+}
+
+// RestoreLateAdmission replays one of LateAdmissions, after its tenant's traces.
+// A tenant without any gives up its place, and is marked when it next gets one.
+func (t *Tracker) RestoreLateAdmission(a LateAdmission) {
+	if known := t.unreadBefore(a.owner); known < a.unreadBefore {
+		t.tenants.known.CompareAndSwap(a.owner, known, a.unreadBefore)
+	}
 }
 
 // releaseTenants makes room, once it is wanted, by dropping tenants that have no state.
