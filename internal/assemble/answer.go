@@ -107,6 +107,9 @@ func (a *answer) decide(call *Call) {
 	call.Result = record.Result{Outcome: a.Outcome, Basis: vocab.BasisAnswer, Message: a.Message}
 	if action := &call.Tool.Action; action.Called == "" {
 		action.Called, action.Tool, action.CallID = a.Called, a.Called, a.CallID
+		if a.Reads {
+			action.Effect = vocab.EffectRead
+		}
 	}
 	if a.Outcome == vocab.OutcomeError {
 		call.Result.Cause = cmp.Or(a.Cause, vocab.CauseInvalidArguments)

@@ -59,13 +59,15 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 
 func (w *Worker) effectAndGroup(t *tool, command string) (vocab.Effect, record.Hash) {
 	effect, group := t.rule.Effect, t.ownGroup
+	method := w.arguments.HTTPMethod()
+	safeMethod := method == "GET" || method == "HEAD" || method == "OPTIONS"
 	switch traits := &t.Traits; {
 	case effect != vocab.EffectNone:
 	case traits.Shell, command != "" && !traits.NoShell && (traits.MayBeShell || shell.IsCommandLine(command)):
 		effect = vocab.EffectShell
-	case traits.Reads:
+	case traits.Reads && (method == "" || safeMethod):
 		effect = vocab.EffectRead
-	case (traits.EditsFile || !traits.Writes) && toolname.IsReadOperation(w.arguments.Operation()):
+	case safeMethod && traits.SendsRequest, (traits.EditsFile || !traits.Writes) && toolname.IsReadOperation(w.arguments.Operation()):
 		// An editor's "view" or an HTTP GET must not redo a write by the same tool.
 		return vocab.EffectRead, ^group
 	default:
@@ -109,7 +111,7 @@ func declareTarget(action *record.Action, declared string, excerpt bool) {
 	action.Target = target.OfText(vocab.TargetSourceDeclared, declared, excerpt)
 	action.Checks = nil
 	for i := range action.Arguments {
-		action.Arguments[i].NamesTarget = false
+		action.Arguments[i].NamesTarget, action.Arguments[i].Qualifies = false, false
 	}
 }
 

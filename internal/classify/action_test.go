@@ -93,7 +93,8 @@ func TestTargetRules(t *testing.T) {
 	assert.False(t, sameWork(t, `write_file {"path":"a","content":"x"}`, `write_file {"path":"a","content":"y"}`, Rule{Name: "*", Target: []string{"*"}}))
 	assert.True(t, sameWork(t, `send_mail {"to":"a"}`, `queue_mail {"address":"a"}`,
 		Rule{Name: "send_*", Group: "mail", Target: []string{"to"}}, Rule{Name: "*", Group: "mail", Target: []string{"address"}}))
-	assert.Equal(t, vocab.TargetSourceMissing, actionOf(t, "create_page", `{"id":1}`, page).Target.Source)
+	assert.Equal(t, vocab.TargetSourceIdentifier, actionOf(t, "create_page", `{"id":1}`, page).Target.Source)
+	assert.Equal(t, vocab.TargetSourceMissing, actionOf(t, "create_page", `{"content":"x"}`, page).Target.Source)
 	assert.Equal(t, vocab.TargetSourceHidden, actionOf(t, "create_page", `{"title":"T","spa`, page).Target.Source)
 }
 

@@ -56,7 +56,11 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 		}
 	}
 	if obs.Result.Recorded {
-		found := w.results.Read(obs.Result.Text, action.Effect)
+		read := w.results.Read
+		if t.Traits.EditsFile {
+			read = w.results.ReadEdit
+		}
+		found := read(obs.Result.Text, action.Effect)
 		end = end.withResult(found)
 		rec.Tool.Unfinished, rec.Tool.Nested = found.Unfinished, found.Nested
 	}
@@ -123,6 +127,7 @@ func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
 		kept := record.Answer{
 			CallID: label.Hash(answer.CallID), Called: t.shown,
 			Outcome: answer.Outcome, Cause: answer.Cause, InInput: answer.InInput,
+			Reads: t.rule.Effect == vocab.EffectRead || t.rule.Effect == vocab.EffectNone && t.Traits.Reads,
 		}
 		if t.excerpts && answer.Outcome.Failed() {
 			kept.Message = label.Excerpt(answer.Message)

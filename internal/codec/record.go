@@ -63,7 +63,7 @@ func (c *Coder) answer(a *record.Answer) {
 	Number(c, &a.Outcome)
 	Number(c, &a.Cause)
 	Text(c, &a.Message)
-	c.Flags(&a.InInput)
+	c.Flags(&a.InInput, &a.Reads)
 }
 
 func (c *Coder) signals(interaction *record.Interaction, progress *record.Progress) {
@@ -122,14 +122,24 @@ func (c *Coder) action(a *record.Action) {
 		argument := &a.Arguments[i]
 		Text(c, &argument.Name)
 		Number(c, &argument.Value)
-		c.Flags(&argument.NamesTarget)
+		c.Flags(&argument.NamesTarget, &argument.Qualifies)
 	}
 	for i := range List(c, &a.Checks) {
-		check := &a.Checks[i]
-		Word(c, &check.Name)
-		c.Flags(&check.Masked, &check.Blameless)
-		for j := range List(c, &check.Operands) {
-			Word(c, &check.Operands[j])
+		c.check(&a.Checks[i])
+	}
+}
+
+func (c *Coder) check(check *record.Check) {
+	hasScope := check.Narrowing != 0 || len(check.Enclosing) > 0
+	Word(c, &check.Name)
+	c.Flags(&check.Masked, &check.Blameless, &check.SpellsDefault, &hasScope)
+	for i := range List(c, &check.Operands) {
+		Word(c, &check.Operands[i])
+	}
+	if hasScope {
+		Number(c, &check.Narrowing)
+		for i := range List(c, &check.Enclosing) {
+			Word(c, &check.Enclosing[i])
 		}
 	}
 }

@@ -58,7 +58,7 @@ var documentedExamples = map[string]example{
 			"gen_ai.operation.name": "tool_call", "gen_ai.input.messages": `{"name":"run_shell_command","args":{"command":"make"}}`,
 			"gen_ai.output.messages": `{"status":"success","response":{"responseParts":[{"functionResponse":{"response":{"output":"Output: no\nExit Code: 2\nProcess Group PGID: 7"}}}]}}`,
 		},
-		want: "gemini-cli tool ok run_shell_command({\"command\":\"make\"}) -> Output: no\nExit Code: 2",
+		want: "gemini-cli tool ok run_shell_command({\"command\":\"make\"}) -> Output: no\nExit Code: 2\nProcess Group PGID: 7",
 	},
 	"gemini failure cut short": {
 		attrs: attrs{

@@ -48,7 +48,7 @@ func readGeminiTool(s *span) {
 	fill(&s.Call.Tool, stringIn(payload.Field(request, "name")))
 	s.setArguments(requestArguments(payload.Field(request, "args")))
 	if output := payload.Field(geminiResponse(call), "output"); output != "" {
-		s.setResult(recorded(geminiShellOutput(payload.Text(output))))
+		s.setResult(recorded(payload.Text(output)))
 	}
 	switch means, message := geminiOutcome(call); means.outcome {
 	case vocab.OutcomeNone:
@@ -62,16 +62,6 @@ func readGeminiTool(s *span) {
 // geminiResponse returns what the model was told about a completed call.
 func geminiResponse(call string) string {
 	return payload.Field(payload.First(payload.Field(call, "response", "responseParts")), "functionResponse", "response")
-}
-
-// geminiShellOutput drops the lines that follow a command's exit code.
-func geminiShellOutput(output string) string {
-	for _, label := range [...]string{"\nProcess Group PGID: ", "\nBackground PIDs: ", "\nSignal: "} {
-		if line := strings.LastIndexByte(output, '\n'); line >= 0 && strings.HasPrefix(output[line:], label) {
-			output = output[:line]
-		}
-	}
-	return output
 }
 
 func geminiOutcome(call string) (means meaning, message string) {

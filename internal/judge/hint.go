@@ -22,8 +22,11 @@ func (t *trial) hint() string {
 	case vocab.ReasonUnknownEffect:
 		return "Check whether the write happened, and have the tool report it in runfailure.call.declared"
 	case vocab.ReasonUnverifiedRedo:
-		if slices.ContainsFunc(t.Failures, func(f Failure) bool { return f.Resolution == vocab.ResolutionUnverified && !f.masked }) {
+		if t.doubts(hiddenTarget) {
 			return "Record tool arguments, or set runfailure.call.target"
+		}
+		if t.doubts(otherAction) {
+			return "Give the tool a target rule, to say which arguments make two calls the same action"
 		}
 		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
 	case vocab.ReasonToolNotRecorded:
@@ -38,4 +41,8 @@ func (t *trial) hint() string {
 	default:
 		return ""
 	}
+}
+
+func (t *trial) doubts(why proof) bool {
+	return slices.ContainsFunc(t.Failures, func(f Failure) bool { return f.doubt == why })
 }

@@ -49,9 +49,9 @@ type Failure struct {
 	RedoneBy   *assemble.Call
 
 	excused bool
-	// masked tells an unverified check from an unverified hidden target.
-	masked bool
-	rule   string
+	// doubt is why a failure is unverified.
+	doubt proof
+	rule  string
 }
 
 // PossibleDuplicate reports whether a write may have happened and was then redone.

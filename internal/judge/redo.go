@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/runfailure/runfailure/internal/assemble"
@@ -17,6 +19,8 @@ type proof uint8
 const (
 	unproven proof = iota
 	maskedExit
+	// otherAction is a success on the same target that may have done something else to it.
+	otherAction
 	hiddenTarget
 	proven
 )
@@ -34,8 +38,9 @@ type groupTarget struct {
 // successes indexes the calls that succeeded after some point. They are added
 // latest first, so the last one added is the nearest.
 type successes struct {
-	byTarget map[groupTarget]*assemble.Call
+	byTarget map[groupTarget][]*assemble.Call
 	byTool   map[string][]*assemble.Call
+	byGroup  map[record.Hash]*assemble.Call
 	hidden   map[string]*assemble.Call
 	byCheck  map[record.Hash][]passedCheck
 }
@@ -47,8 +52,9 @@ type passedCheck struct {
 
 func newSuccesses() *successes {
 	return &successes{
-		byTarget: map[groupTarget]*assemble.Call{},
+		byTarget: map[groupTarget][]*assemble.Call{},
 		byTool:   map[string][]*assemble.Call{},
+		byGroup:  map[record.Hash]*assemble.Call{},
 		hidden:   map[string]*assemble.Call{},
 		byCheck:  map[record.Hash][]passedCheck{},
 	}
@@ -57,12 +63,14 @@ func newSuccesses() *successes {
 func (s *successes) add(call *assemble.Call) {
 	action := &call.Tool.Action
 	s.byTool[action.Tool] = append(s.byTool[action.Tool], call)
+	s.byGroup[action.Group] = call
 	if action.Called != action.Tool {
 		// A failure that does not say which tool it wrapped is known by the wrapper's name.
 		s.byTool[action.Called] = append(s.byTool[action.Called], call)
 	}
 	if action.Target.Source.Visible() {
-		s.byTarget[groupTarget{action.Group, action.Target.Digest}] = call
+		key := groupTarget{action.Group, action.Target.Digest}
+		s.byTarget[key] = append(s.byTarget[key], call)
 	} else {
 		s.hidden[action.Tool] = call
 	}
@@ -76,20 +84,28 @@ func (s *successes) add(call *assemble.Call) {
 func (s *successes) redo(failed *record.Action) redo {
 	sameTool := s.byTool[failed.Tool]
 	if !failed.Target.Source.Visible() {
-		if len(sameTool) == 0 {
-			return redo{}
+		if len(sameTool) > 0 {
+			return redo{hiddenTarget, sameTool[len(sameTool)-1]}
 		}
-		return redo{hiddenTarget, sameTool[len(sameTool)-1]}
+		if by := s.byGroup[failed.Group]; by != nil && failed.Tool != "" {
+			return redo{hiddenTarget, by}
+		}
+		return redo{}
 	}
 	found := s.redoChecks(failed.Checks)
 	// The same line again proves no more than its checks do.
-	if by := s.byTarget[groupTarget{failed.Group, failed.Target.Digest}]; by != nil && failed.Tool != "" && found.proof != maskedExit {
-		return redo{proven, by}
+	if failed.Tool != "" && found.proof != maskedExit {
+		for _, call := range nearest(s.byTarget[groupTarget{failed.Group, failed.Target.Digest}]) {
+			if !mayDiffer(failed, &call.Tool.Action) {
+				return redo{proven, call}
+			}
+			found = cmp.Or(found, redo{otherAction, call})
+		}
 	}
 	if found.proof == proven {
 		return found
 	}
-	for _, call := range slices.Backward(sameTool[max(0, len(sameTool)-lookAhead):]) {
+	for _, call := range nearest(sameTool) {
 		// One tool may both read and write, and its reads redo no write.
 		alike := call.Tool.Action.Effect != vocab.EffectRead || failed.Effect == vocab.EffectRead
 		if failed.Tool != "" && alike && neverHadTarget(failed, &call.Tool.Action) {
@@ -102,6 +118,19 @@ func (s *successes) redo(failed *record.Action) redo {
 	return found
 }
 
+// nearest yields the successes that followed soonest, in that order.
+func nearest[T any](latestFirst []T) iter.Seq2[int, T] {
+	return slices.Backward(latestFirst[max(0, len(latestFirst)-lookAhead):])
+}
+
+// mayDiffer reports whether two calls on one target may be two actions, as a refund and a note on one order are.
+func mayDiffer(failed, later *record.Action) bool {
+	return failed.Tool == later.Tool && slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
+		kept := findArgument(later, argument.Name)
+		return argument.Qualifies && (kept == nil || kept.Value != argument.Value)
+	})
+}
+
 // neverHadTarget reports whether the failed call lacked some of what names
 // the later call's target. Whatever it did name must be unchanged: else it had a target,
 // and the later call is about another.
@@ -111,6 +140,8 @@ func neverHadTarget(failed, later *record.Action) bool {
 		return true
 	case failed.Target.Source == vocab.TargetSourceDeclared, later.Target.Source == vocab.TargetSourceArguments:
 		return false
+	case later.Target.Source == vocab.TargetSourceRule && failed.Target.Source != vocab.TargetSourceRule:
+		return true
 	}
 	leftOut := false
 	for _, argument := range later.Arguments {
@@ -155,10 +186,9 @@ func (s *successes) redoChecks(checks []record.Check) redo {
 
 func (s *successes) redoCheck(failed *record.Check) redo {
 	var found redo
-	passes := s.byCheck[failed.Name]
-	for _, pass := range slices.Backward(passes[max(0, len(passes)-lookAhead):]) {
+	for _, pass := range nearest(s.byCheck[failed.Name]) {
 		switch {
-		case !coversOperands(pass.Operands, failed.Operands):
+		case !covers(pass.Check, failed):
 		case !pass.Masked:
 			return redo{proven, pass.by}
 		case found.by == nil:
@@ -168,10 +198,18 @@ func (s *successes) redoCheck(failed *record.Check) redo {
 	return found
 }
 
-// coversOperands takes no operands to mean the whole suite.
-func coversOperands(passed, failed []record.Hash) bool {
-	if len(passed) == 0 || len(failed) == 0 {
-		return len(passed) == 0
+// covers reports whether a pass ran all that a failure did. No operands mean the whole suite.
+func covers(passed, failed *record.Check) bool {
+	hasPassed := func(operand record.Hash) bool { return slices.Contains(passed.Operands, operand) }
+	switch {
+	case passed.Narrowing != 0 && passed.Narrowing != failed.Narrowing:
+		return false
+	case len(passed.Operands) == 0:
+		return true
+	case len(failed.Operands) == 0:
+		return passed.SpellsDefault
+	default:
+		return slices.ContainsFunc(failed.Enclosing, hasPassed) ||
+			!slices.ContainsFunc(failed.Operands, func(operand record.Hash) bool { return !hasPassed(operand) })
 	}
-	return !slices.ContainsFunc(failed, func(operand record.Hash) bool { return !slices.Contains(passed, operand) })
 }

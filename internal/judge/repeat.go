@@ -42,6 +42,8 @@ func findDuplicates(calls []assemble.Call) []*assemble.Call {
 	type write struct {
 		tool   string
 		target record.Digest
+		// arguments stand in for a missing target.
+		arguments record.Hash
 	}
 	var duplicates []*assemble.Call
 	done := map[write]bool{}
@@ -50,7 +52,11 @@ func findDuplicates(calls []assemble.Call) []*assemble.Call {
 		if !succeeded(call) || !call.Tool.Action.Once || !call.Tool.Action.Target.Source.Visible() {
 			continue
 		}
-		key := write{call.Tool.Action.Tool, call.Tool.Action.Target.Digest}
+		action := &call.Tool.Action
+		key := write{tool: action.Tool, target: action.Target.Digest}
+		if action.Target.Source == vocab.TargetSourceMissing {
+			key.arguments = action.Identity
+		}
 		if done[key] {
 			duplicates = append(duplicates, call)
 		}

@@ -47,7 +47,7 @@ func (s *Settings) resolveOne(call *assemble.Call, later *successes, excusedLate
 		f.Resolution = vocab.ResolutionTolerated
 		ruleDecided = ruleDecided || f.excused || action.EffectByRule
 	case found.proof != unproven:
-		f.Resolution, f.masked = vocab.ResolutionUnverified, found.proof == maskedExit
+		f.Resolution, f.doubt = vocab.ResolutionUnverified, found.proof
 	default:
 		f.Resolution = vocab.ResolutionUnresolved
 		ruleDecided = ruleDecided || action.EffectByRule

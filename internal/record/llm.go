@@ -44,4 +44,6 @@ type Answer struct {
 	Message string
 	// InInput is set when the answer was known at the span's start, not only at its end.
 	InInput bool
+	// Reads is set when the tool is a read, which a request with no name cannot tell.
+	Reads bool
 }

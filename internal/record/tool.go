@@ -7,6 +7,7 @@ const (
 	MaxArguments = 16
 	MaxChecks    = 8
 	MaxOperands  = 8
+	MaxEnclosing = 8
 	MaxRequests  = 512
 	MaxAnswers   = 64
 )
@@ -77,6 +78,8 @@ type Argument struct {
 	// NamesTarget is set when the argument is part of a target of source rule,
 	// identifier, title, command or arguments.
 	NamesTarget bool
+	// Qualifies is set when it is not, but a call with another value may do something else to that target.
+	Qualifies bool
 }
 
 // Check is a command that tests, builds or delivers.
@@ -84,6 +87,12 @@ type Check struct {
 	// Name covers the program with its subcommands or make target.
 	Name     Hash
 	Operands []Hash
+	// Enclosing lists single operands that take in all of these, such as their folder.
+	Enclosing []Hash
+	// Narrowing stands for the flags that leave out a part of the check, if any.
+	Narrowing Hash
+	// SpellsDefault is set when the operands are those that the check takes without any.
+	SpellsDefault bool
 	// Masked is set when the line can exit 0 although this command failed.
 	Masked bool
 	// Blameless is set when a failure of the line cannot be this command's.

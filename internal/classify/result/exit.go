@@ -20,7 +20,7 @@ var (
 	}
 	exitFillers = []string{"non-zero", "exit", "return", "status", "code"}
 	// footerPhrases start the lines that some shell tools put below the exit code.
-	footerPhrases = []string{"[current working directory", "[python interpreter"}
+	footerPhrases = []string{"[current working directory", "[python interpreter", "process group pgid:", "background pids:", "signal:"}
 )
 
 // findExitCode returns the field that holds the exit code, if one does.
@@ -65,7 +65,9 @@ func (r *Reader) readExitCode(found *Finding, f *fields) {
 		timedOut := code == noExitCode &&
 			(saysTimeout(f.message.Raw) || saysTimeout(f.failure.Raw) || saysTimeout(f.output.Raw) || namesTimeout(message))
 		found.exit(code, timedOut, message)
-	case shell && (f.exitCode.Kind == literal.KindNull || f.running.Kind == literal.KindTrue):
+	case shell && !ok && f.signal.Kind == literal.KindString && !f.signal.Empty():
+		found.fail(vocab.CauseResult, r.describe(f, ""))
+	case shell && (f.exitCode.Kind == literal.KindNull || f.running.Kind == literal.KindTrue || f.interrupted && !ok):
 		found.Unfinished = true
 	}
 }
@@ -77,6 +79,9 @@ func (r *Reader) readStatedExit(found *Finding, opening, text string) bool {
 		body = withoutFooter(text)
 	}
 	last := lastStatement(body)
+	if r.quotesFile {
+		last = ""
+	}
 	if r.readExit(found, opening, text, r.effect == vocab.EffectShell) {
 		// Where a tool puts the code in brackets on the last line, the first line is the command's own.
 		if found.Cause != vocab.CauseNone || !strings.HasSuffix(body[:max(0, len(body)-len(last))], "\n[") {
@@ -92,8 +97,12 @@ func (r *Reader) readStatedExit(found *Finding, opening, text string) bool {
 	return r.readExit(found, trimOpening(last), text, false)
 }
 
+func (r *Reader) endsWithExitCode(text string) bool {
+	return text[0] == '{' && r.readStatedExit(&Finding{}, "", text)
+}
+
 func withoutFooter(text string) string {
-	for strings.HasSuffix(text, "]") {
+	for range footerPhrases {
 		from := max(0, len(text)-maxStatusLine)
 		at := strings.LastIndexByte(text[from:], '\n')
 		if at < 0 || startsWithAny(text[from+at+1:], footerPhrases) == 0 {

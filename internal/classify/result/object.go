@@ -11,14 +11,18 @@ import (
 type fields struct {
 	isError, failure, success, status, exitCode, timedOut literal.Value
 	message, output, content, structured, result          literal.Value
-	metadata, toolCalls, response, running                literal.Value
+	metadata, toolCalls, response, running, signal        literal.Value
 	// kind and value are those of a content block, or of a tagged output.
 	kind, value literal.Value
 	// returnCode, rc and code are not always exit codes.
 	returnCode, rc, code literal.Value
 	// hasStreams is set when there is a stdout or a stderr.
 	hasStreams bool
-	count      int
+	// interrupted is set when the command was stopped, or left to run on.
+	interrupted bool
+	// followed is set when more text comes after the object's end.
+	followed bool
+	count    int
 }
 
 func (r *Reader) readFields(f *fields, text string) (isObject bool) {
@@ -44,6 +48,10 @@ func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 			f.code = value
 		case "running", "is_running", "isRunning", "still_running":
 			f.running = value
+		case "interrupted", "timedOutAfterMs", "backgroundTaskId":
+			f.interrupted = f.interrupted || !value.Empty()
+		case "signal":
+			f.signal = value
 		case "type":
 			f.kind = value
 		case "text", "value":
@@ -75,6 +83,7 @@ func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 		// Python prints the flag last, so it outlives a cut in the middle.
 		f.isError.Kind = literal.KindTrue
 	}
+	f.followed = members.Followed()
 	return f.count > 0
 }
 
@@ -84,6 +93,10 @@ func (r *Reader) readObject(found *Finding, text string, depth int) (prose strin
 		return "", false
 	}
 	f.exitCode = r.findExitCode(&f)
+	// A command's own output may start with an object, such as a line of its log.
+	if r.effect == vocab.EffectShell && (f.followed && f.exitCode.Kind == literal.KindNone || r.endsWithExitCode(text)) {
+		return "", false
+	}
 	prose = r.readInner(found, &f, depth)
 	r.readExitCode(found, &f)
 	if f.isError.Kind == literal.KindTrue || r.isSet(f.failure) || r.isFalse(f.success) {

@@ -15,17 +15,8 @@ var errorPrefixes = []string{
 	"An error occurred while running the tool", "<tool_use_error>",
 }
 
-// The phrases are in lower case, and match in any.
-var (
-	timeoutPhrases = []string{"command timed out", "request timed out", "tool call timed out", "tool execution timed out"}
-	runningPhrases = []string{
-		"background shell started", "command is running", "command is still running", "command running", "command started in",
-		"command still running", "process is still running", "process running", "process started with", "process still running",
-		"running in background", "running in the background", "still running", "the command is still running",
-	}
-	// headerPhrases start the lines that some shell tools put above the exit code.
-	headerPhrases = []string{"chunk id:", "wall time:"}
-)
+// headerPhrases start the lines that some shell tools put above the exit code, in any case.
+var headerPhrases = []string{"chunk id:", "wall time:"}
 
 func (r *Reader) readProse(found *Finding, text string) {
 	shell := r.effect == vocab.EffectShell
@@ -44,10 +35,10 @@ func (r *Reader) readProse(found *Finding, text string) {
 		}
 	case !shell && len(first) == len(text) && startsWithErrno(text):
 		found.fail(vocab.CauseResult, text)
-	case (shell || len(first) == len(text)) && startsWithAny(opening, timeoutPhrases) > 0:
+	case shell:
+		readNoExit(found, opening, text)
+	case len(first) == len(text) && startsWithAny(opening, timeoutPhrases) > 0:
 		found.fail(vocab.CauseTimeout, text)
-	case shell && startsWithAny(opening, runningPhrases) > 0:
-		found.Unfinished = true
 	}
 }
 

@@ -41,12 +41,24 @@ func (f *Finding) fail(cause vocab.Cause, message string) {
 type Reader struct {
 	arena  literal.Arena
 	effect vocab.Effect
+	// quotesFile is set when the text may end with lines of a file.
+	quotesFile bool
 }
 
 // Read returns what the result of a tool with the given effect says.
 func (r *Reader) Read(text string, effect vocab.Effect) Finding {
+	r.effect, r.quotesFile = effect, false
+	return r.readAll(text)
+}
+
+// ReadEdit is Read for a tool that edits a file, and may show the lines that it changed.
+func (r *Reader) ReadEdit(text string, effect vocab.Effect) Finding {
+	r.effect, r.quotesFile = effect, effect != vocab.EffectShell
+	return r.readAll(text)
+}
+
+func (r *Reader) readAll(text string) Finding {
 	r.arena.Reset()
-	r.effect = effect
 	var found Finding
 	r.read(&found, text, 0)
 	return found

@@ -111,10 +111,41 @@ func TestCommandsThatDidNotExit(t *testing.T) {
 		`{"exit_code":-1,"output":"timeout reached"}`: {Cause: vocab.CauseTimeout},
 		"exit code -1\ntimeout = 5\nwrote timeout.md": {Unfinished: true},
 
+		"Command was automatically cancelled because it exceeded the timeout of 5 minutes":        {Cause: vocab.CauseTimeout},
+		"out\n[The command timed out after 30.0 seconds. You may wait longer]":                    {Cause: vocab.CauseTimeout},
+		"The command 'pytest' was cancelled because it took more than 30 seconds.":                {Cause: vocab.CauseTimeout},
+		"out\n[The command has no new output after 30 seconds. You may wait longer]":              {Unfinished: true},
+		"Command ran for too long and was moved to the background":                                {Unfinished: true},
+		"Command was cancelled by user":                                                           {Unfinished: true},
+		`{"stdout":"","interrupted":true}`:                                                        {Unfinished: true},
+		`{"stdout":"","timedOutAfterMs":120000}`:                                                  {Unfinished: true},
+		`{"exitCode":null,"signal":"SIGKILL"}`:                                                    {Cause: vocab.CauseResult},
+		`{"exitCode":0,"signal":null}`:                                                            {},
+		"Output: x\nExit Code: 1\nSignal: (none)\nBackground PIDs: (none)\nProcess Group PGID: 4": {Cause: vocab.CauseExitCode, ExitCode: 1},
+		`{"stdout":"","interrupted":false}`:                                                       {},
+
 		`{"returncode":-1,"output":"fixed the timeout","exception_info":"action was not executed"}`: {Unfinished: true},
 	} {
 		assert.Equal(t, want, read(text, vocab.EffectShell), text)
 	}
+}
+
+func TestOutputThatStartsWithAnObject(t *testing.T) {
+	failed := Finding{Cause: vocab.CauseExitCode, ExitCode: 1}
+	for text, want := range map[string]Finding{
+		`{"Action":"fail"}` + "\n[Command finished with exit code 1]": failed,
+		"{ port: 3000, cut off\nExit code: 1":                         failed,
+		`{"exit_code":1}` + "\nA note from the harness":               failed,
+		`{"error":"retrying"}` + "\nExit code: 0":                     {},
+		`{"error":"retrying"}` + "\n3 passed":                         {},
+	} {
+		assert.Equal(t, want, read(text, vocab.EffectShell), text)
+	}
+}
+
+func TestAnEditMayQuoteAnExitCode(t *testing.T) {
+	assert.Zero(t, new(Reader).ReadEdit("Edited a.py:\nexit_code = 1", vocab.EffectWrite))
+	assert.Equal(t, vocab.CauseExitCode, new(Reader).ReadEdit("Exit code: 1\nno such hunk", vocab.EffectWrite).Cause)
 }
 
 func TestWorkflowStatuses(t *testing.T) {

@@ -15,10 +15,12 @@ func (r *Reader) addCommand(written command, at position) {
 		r.readLine(script, at)
 		return
 	}
-	if c.rehearses() {
+	if c.rehearses() || slices.ContainsFunc(written[:len(written)-len(c)], setsDryRun) {
 		r.rehearses = true
 		return
 	}
+	r.scope = record.Check{Narrowing: c.narrowing(), SpellsDefault: c.setsUpstream()}
+	defer func() { r.scope = record.Check{} }()
 	switch program := c.program(); {
 	case r.addKnown(c, at), r.addCustom(c, at), len(c) < len(written) && r.addCustom(written, at):
 		r.hasCheck = true
@@ -40,6 +42,8 @@ func (r *Reader) addKnown(c command, at position) bool {
 		r.add(at, plain, program)
 	case program == "cmake" && slices.Contains(c, "--build"), program == "node" && slices.Contains(c, "--test"), c[0] == "build":
 		r.add(at, plain, program)
+	case program == "node" && len(plain) > 0 && isNodeCheck(plain[0]):
+		r.add(at, plain[1:], scriptPath(plain[0]))
 	case targetPrograms[program]:
 		return r.addTargets(program, plain, at)
 	case scriptRunners[program]:
@@ -65,7 +69,9 @@ func (r *Reader) addTargets(program string, targets []string, at position) (adde
 		targets = []string{"all"}
 	}
 	for _, target := range targets {
-		if !idleTargets[target] {
+		// Gradle puts a project's path before its task, as in :app:run.
+		isIdleTask := program == "gradle" && idleTargets[target[strings.LastIndexByte(target, ':')+1:]]
+		if !idleTargets[target] && !isIdleTask {
 			r.add(at, nil, program, target)
 			added = true
 		}
@@ -88,7 +94,7 @@ func (r *Reader) addProjectScript(program string, plain []string, at position) b
 		return false
 	case plain[0] == "t":
 		r.add(at, plain[1:], program, "test")
-	case isScriptCheck(plain[0]) || plain[0] == "check":
+	case isScriptCheck(plain[0]) || slices.Contains(slices.Collect(letterRuns(plain[0])), "check"):
 		r.add(at, plain[1:], program, plain[0])
 	case checkPrograms[plain[0]] || subcommands[plain[0]] != nil:
 		// yarn jest runs the program itself.
@@ -134,7 +140,8 @@ func (r *Reader) addCustom(c command, at position) bool {
 }
 
 func (r *Reader) add(at position, operands []string, name ...string) {
-	check := record.Check{Masked: at.masked, Blameless: at.blameless}
+	check := r.scope
+	check.Masked, check.Blameless = at.masked, at.blameless
 	for _, word := range name {
 		check.Name = chain(check.Name, label.Hash(word))
 	}
@@ -153,7 +160,10 @@ func (r *Reader) add(at position, operands []string, name ...string) {
 	}
 	r.operands = r.operands[:start+len(hashes)]
 	if len(hashes) > 0 {
-		check.Operands = slices.Clip(hashes)
+		check.Operands, start = slices.Clip(hashes), len(r.operands)
+		if r.operands = appendEnclosing(r.operands, name[0], operands); len(r.operands) > start {
+			check.Enclosing = slices.Clip(r.operands[start:])
+		}
 	}
 	r.keep(check)
 }
@@ -161,7 +171,7 @@ func (r *Reader) add(at position, operands []string, name ...string) {
 func (r *Reader) keep(check record.Check) {
 	line := r.checks[r.lineStart:]
 	for i := range line {
-		if kept := &line[i]; kept.Name == check.Name && slices.Equal(kept.Operands, check.Operands) {
+		if kept := &line[i]; kept.Name == check.Name && kept.Narrowing == check.Narrowing && slices.Equal(kept.Operands, check.Operands) {
 			kept.Masked, kept.Blameless = kept.Masked && check.Masked, kept.Blameless && check.Blameless
 			return
 		}
@@ -172,7 +182,7 @@ func (r *Reader) keep(check record.Check) {
 	}
 	// The last check stands for all the rest, so only a line with the same ones covers it.
 	last := &line[len(line)-1]
-	last.Name = chain(last.Name, check.Name)
+	last.Name = chain(last.Name, check.Name+check.Narrowing)
 	for _, operand := range check.Operands {
 		last.Name = chain(last.Name, operand)
 	}

@@ -11,6 +11,8 @@ type command []string
 
 func (c command) program() string {
 	name := strings.TrimSuffix(c[0][strings.LastIndexAny(c[0], `/\`)+1:], ".exe")
+	// As in npx vercel@latest.
+	name, _, _ = strings.Cut(name, "@")
 	if alias, ok := aliases[name]; ok {
 		return alias
 	}
@@ -136,6 +138,9 @@ func (c command) appendPlain(plain []string) []string {
 func (c command) rehearses() bool {
 	program := c.program()
 	for _, word := range c[1:] {
+		if setsDryRun(word) {
+			return true
+		}
 		if !isFlag(word) {
 			continue
 		}
@@ -147,12 +152,19 @@ func (c command) rehearses() bool {
 	return false
 }
 
+// setsDryRun reports whether a word is an assignment such as DRY_RUN=1.
+func setsDryRun(word string) bool {
+	name, value, _ := strings.Cut(word, "=")
+	return (name == "DRY_RUN" || name == "DRYRUN") && (value == "1" || strings.EqualFold(value, "true") || value == "yes")
+}
+
 func takesValue(program, flag, next string) bool {
 	if isFlag(next) || flag == "--" || strings.Contains(flag, "=") {
 		return false
 	}
-	return valueFlags[flag] || ownValueFlags[program][flag] || namesSetting(flag) ||
-		program != "timeout" && isNumeric(next) || flag == "-j" && strings.HasPrefix(next, "$")
+	return valueFlags[flag] || ownValueFlags[program][flag] || namesSetting(flag) || narrows(program, flag) ||
+		shells[program] && flag[1] != '-' && strings.HasSuffix(flag, "o") ||
+		program != "timeout" && program != "gh" && isNumeric(next) || flag == "-j" && strings.HasPrefix(next, "$")
 }
 
 // namesSetting reports whether a flag's last word asks for a value, as in --import-mode. Flags that

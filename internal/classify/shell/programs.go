@@ -4,7 +4,7 @@ import "github.com/runfailure/runfailure/internal/classify/words"
 
 // checkPrograms test, build or deliver whatever their arguments.
 var checkPrograms = words.SetOf(`
-	ansible-playbook ava bats behave ctest eslint flake8 jest karma mocha msbuild mypy nosetests nox phpunit
+	ansible-playbook ava bats behave ctest eslint flake8 gotestsum jest karma mocha msbuild mypy nosetests nox phpunit
 	py.test pylint pyright pytest rspec rubocop tox tsc unittest vitest webpack xcodebuild`)
 
 // compilers build the files that they are given.
@@ -14,6 +14,7 @@ var compilers = words.SetOf(`c++ cc clang clang++ g++ gcc javac rustc`)
 var subcommands = map[string]words.Set{
 	"aws":            words.SetOf(`cloudformation+deploy`),
 	"bazel":          words.SetOf(`build test`),
+	"biome":          words.SetOf(`check ci lint`),
 	"cabal":          words.SetOf(`build test`),
 	"cargo":          words.SetOf(`build check clippy nextest+run publish test`),
 	"cdk":            words.SetOf(`deploy`),
@@ -21,7 +22,7 @@ var subcommands = map[string]words.Set{
 	"dart":           words.SetOf(`test`),
 	"dbt":            words.SetOf(`build run test`),
 	"deno":           words.SetOf(`check publish test`),
-	"docker":         words.SetOf(`build buildx+build compose+build compose+push push`),
+	"docker":         words.SetOf(`build buildx+build compose+build compose+push image+build image+push push`),
 	"docker-compose": words.SetOf(`build push`),
 	"dotnet":         words.SetOf(`build publish test`),
 	"dune":           words.SetOf(`build runtest test`),
@@ -44,6 +45,7 @@ var subcommands = map[string]words.Set{
 	"netlify":        words.SetOf(`deploy`),
 	"next":           words.SetOf(`build`),
 	"ng":             words.SetOf(`build test`),
+	"php":            words.SetOf(`artisan+migrate artisan+test`),
 	"playwright":     words.SetOf(`test`),
 	"podman":         words.SetOf(`build push`),
 	"poetry":         words.SetOf(`build publish`),
@@ -70,15 +72,16 @@ var (
 	// targetPrograms build each target that they are given, or a default one.
 	targetPrograms = words.SetOf(`ant gmake gradle gradlew make mvn mvnw ninja rake sbt`)
 	idleTargets    = words.SetOf(`
-		bootRun clean dependencies dependency:tree dev distclean help mrproper projects realclean run serve start tasks`)
+		bootRun clean dependencies dependency:tree dev distclean exec:java help mrproper projects realclean run serve
+		spring-boot:run start tasks`)
 
 	// scriptRunners run a script of the project's by its name.
-	scriptRunners = words.SetOf(`bun composer just npm nx pnpm task turbo yarn`)
+	scriptRunners = words.SetOf(`bun composer just lerna npm nx pnpm task turbo yarn`)
 	// checkWords make a check of a script that has one in its name.
 	checkWords = words.SetOf(`build compile deploy e2e lint publish release runtests test tests typecheck`)
 
 	// launchers run the command that follows their own flags.
-	launchers = words.SetOf(`builtin bunx command doas env exec nice nohup npx pnpx setsid stdbuf sudo time timeout uvx xvfb-run`)
+	launchers = words.SetOf(`builtin bunx command cross-env doas dotenv env exec nice nohup npx pnpx setsid stdbuf sudo time timeout uvx xvfb-run`)
 	// launchingSubcommands do the same, after one more word.
 	launchingSubcommands = words.SetOf(`
 		bun+x bundle+exec conda+run coverage+run hatch+run npm+exec pdm+run pipenv+run pnpm+dlx pnpm+exec poetry+run uv+run
@@ -107,7 +110,7 @@ var (
 
 var (
 	rehearsalFlags = words.SetOf(`
-		--co --collect-only --dry-run --dryrun --help --just-print --list --list-tests --listTests --no-run --version -help -list
+		--co --collect-only --dry --dry-run --dry_run --dryrun --help --just-print --list --list-tests --listTests --no-run --version -help -list
 		-version`)
 
 	// valueFlags take the next word as their value, in every program that has them.
@@ -120,7 +123,12 @@ var (
 	settingWords = words.SetOf(`arg config dir directory file format level mode prefix report reporter style threads type url workers xml`)
 	// ownValueFlags do so in one program.
 	ownValueFlags = map[string]words.Set{
-		"cargo":          words.SetOf(`--target -F -Z`),
+		"aws":            words.SetOf(`--region`),
+		"cargo":          words.SetOf(`--target -A -D -F -Z`),
+		"dotnet":         words.SetOf(`--configuration --framework --runtime --verbosity -c -f -r -v`),
+		"helm":           words.SetOf(`--kube-context --namespace -n`),
+		"tsc":            words.SetOf(`-p`),
+		"uv":             words.SetOf(`--extra --group --index --only-group --package --with-editable --with-requirements -p`),
 		"docker":         dockerValueFlags,
 		"docker-compose": dockerValueFlags,
 		"docker run":     words.SetOf(`--entrypoint --env --memory --mount --name --network --publish --user --volume --workdir -e -m -p -u -v -w`),
@@ -128,13 +136,15 @@ var (
 		"ssh":            words.SetOf(`-F -J -i -l -p`),
 		"conda":          words.SetOf(`--name -n -p`),
 		"env":            words.SetOf(`-u`),
-		"gh":             words.SetOf(`--base --body --body-file --head --title -B -H -b -t`),
+		"gh":             words.SetOf(`--base --body --body-file --head --repo --title -B -H -R -b -t`),
 		"git":            words.SetOf(`-c`),
-		"gradle":         words.SetOf(`-p -x`),
+		"gradle":         words.SetOf(`-p`),
 		"kubectl":        words.SetOf(`--namespace -n`),
 		"make":           words.SetOf(`-f`),
 		"mvn":            words.SetOf(`-P -f -s`),
-		"npm":            words.SetOf(`-w`),
+		"npm":            words.SetOf(`--access --otp --registry --tag -w`),
+		"npx":            words.SetOf(`--package -p`),
+		"python":         words.SetOf(`-X`),
 		"pnpm":           words.SetOf(`-F`),
 		"pytest":         words.SetOf(`-c -n -p -r`),
 		"sudo":           words.SetOf(`-g -u`),
@@ -143,16 +153,35 @@ var (
 	dockerValueFlags = words.SetOf(`--cache-to --label --network --progress --project-name --secret --tag --target -f -p -t`)
 	// ownRehearsalFlags mean a dry run in one program, and something else in others.
 	ownRehearsalFlags = map[string]words.Set{
-		"ctest":  words.SetOf(`-N`),
-		"gcc":    words.SetOf(`-E -dumpmachine -dumpversion`),
-		"git":    words.SetOf(`-n`),
-		"make":   words.SetOf(`-n -p -q -v`),
-		"mvn":    words.SetOf(`-v`),
-		"ninja":  words.SetOf(`-n -t`),
-		"pytest": words.SetOf(`-V`),
-		"tsc":    words.SetOf(`-v`),
+		"ansible-playbook": words.SetOf(`--check --list-hosts --list-tags --list-tasks --syntax-check -C`),
+		"ctest":            words.SetOf(`-N`),
+		"gradle":           words.SetOf(`-m`),
+		"tox":              words.SetOf(`--listenvs -a -l`),
+		"gcc":              words.SetOf(`-E -dumpmachine -dumpversion`),
+		"git":              words.SetOf(`-h -n`),
+		"make":             words.SetOf(`-n -p -q -v`),
+		"mvn":              words.SetOf(`-v`),
+		"ninja":            words.SetOf(`-n -t`),
+		"pytest":           words.SetOf(`-V`),
+		"tsc":              words.SetOf(`--init --showConfig -v`),
 	}
+	// narrowingFlags pick a part of a check by their value, and ownNarrowingFlags do so in one program.
+	narrowingFlags    = words.SetOf(`--deselect --grep --ignore --ignore-glob --testNamePattern --testPathIgnorePatterns --testPathPattern`)
+	ownNarrowingFlags = map[string]words.Set{
+		"cargo":   words.SetOf(`--skip`),
+		"dotnet":  words.SetOf(`--filter`),
+		"go":      words.SetOf(`-run -skip`),
+		"gradle":  words.SetOf(`--exclude-task --tests -x`),
+		"jest":    words.SetOf(`-t`),
+		"mvn":     words.SetOf(`--projects -Dtest -pl`),
+		"phpunit": words.SetOf(`--filter`),
+		"pytest":  words.SetOf(`-k -m`),
+		"vitest":  words.SetOf(`-t`),
+	}
+	// skipFlags take no value, and leave out a build's tests or a push's commits.
+	skipFlags = words.SetOf(`--delete -DskipTests -Dmaven.test.skip`)
+
 	aliases = map[string]string{
-		"gmake": "make", "gradlew": "gradle", "mvnw": "mvn", "py.test": "pytest",
+		"bazelisk": "bazel", "gmake": "make", "gradlew.bat": "gradle", "gradlew": "gradle", "mvnw": "mvn", "py.test": "pytest",
 	}
 )

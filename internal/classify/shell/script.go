@@ -38,6 +38,12 @@ func isPythonCheck(c command) bool {
 		isScriptCheck(program) && !strings.Contains(program, "test")
 }
 
+// isNodeCheck does the same for a file that node runs.
+func isNodeCheck(file string) bool {
+	name := path.Base(file)
+	return !isScratch(file) && (runsSuite(name) || isScriptCheck(name) && !strings.Contains(name, "test"))
+}
+
 // runsSuite reports whether a file is named like run_tests.py.
 func runsSuite(name string) bool {
 	return strings.HasPrefix(name, "run") && strings.Contains(name, "tests")

@@ -37,9 +37,11 @@ type Reader struct {
 	// All is set when the other commands in a line with a check have to pass as well. They are then listed as checks.
 	All bool
 
-	parser    *syntax.Parser
-	checks    []record.Check
-	operands  []record.Hash
+	parser   *syntax.Parser
+	checks   []record.Check
+	operands []record.Hash
+	// scope is what the checks of the command being read have in common.
+	scope     record.Check
 	lineStart int
 	rehearses bool
 	hasCheck  bool

@@ -38,14 +38,23 @@ func TestSpellingsOfOneCheck(t *testing.T) {
 		},
 		{"pytest a.py b.py", `pytest "b.py" ./a.py -v a.py`},
 		{"npm test", "npm run test", "npm t", "npm --prefix web test -- --ci", "npm test -- --maxWorkers 50%"},
-		{"jest", "npx jest", "yarn jest", "pnpm exec jest", "./node_modules/.bin/jest"},
+		{"jest", "npx jest", "cross-env CI=1 jest", "yarn jest", "pnpm exec jest", "./node_modules/.bin/jest"},
 		{"make", "make -j 8 -C src CC=clang", "make clean all", "make -j$(nproc)", "make -j $(nproc)"},
 		{"go test", "go test ./...", "go test -race -count 1 -timeout 30s ./..."},
-		{"git push origin main", "git -C repo push -u origin main --force"},
+		{"git push origin main", "git -C repo push origin main --force"},
+		{"pytest -k a", "pytest -q -k=a", "uv run --extra dev pytest -k a", "uv run --group test pytest -k a"},
+		{"helm upgrade web chart", "helm -n prod upgrade web chart"},
+		{"aws cloudformation deploy", "aws --region eu-west-1 cloudformation deploy"},
+		{"gh pr create", "gh -R a/b pr create"},
+		{"vercel deploy", "npx vercel@latest deploy"},
+		{"npm publish", "npm publish --access public"},
+		{"tsc", "tsc -p tsconfig.json", "npx -p typescript tsc"},
+		{"dotnet build", "dotnet build -c Release"},
+		{"cargo clippy", "cargo clippy -- -D warnings"},
 		{"cargo build", "cargo +nightly build --release", "cargo build --target x"},
 		{"docker build .", "docker build -t a .", "docker build --build-arg A -f ci/Dockerfile ."},
 		{"yarn workspace a test", "yarn workspace a run test"},
-		{"./deploy.sh", "bash deploy.sh", "sh -x ./deploy.sh --verbose", "/app/deploy.sh"},
+		{"./deploy.sh", "bash deploy.sh", "sh -x ./deploy.sh --verbose", "/app/deploy.sh", "bash -euo pipefail deploy.sh", "DRY_RUN=0 ./deploy.sh"},
 	} {
 		want := onlyCheck(t, lines[0])
 		assert.False(t, want.Masked || want.Blameless, lines[0])
@@ -63,6 +72,7 @@ func TestDistinctNames(t *testing.T) {
 		"python manage.py test", "python setup.py build", "cmake --build out", "node --test", "gh pr create",
 		"./api/deploy.sh", "./web/deploy.sh", "./scripts/deploy-prod", "/opt/app/bin/deploy", "python run_tests.py",
 		"python tests/runtests.py", "yarn workspace a test", "yarn workspace b test", "python -m build", "pre-commit run -a",
+		"npm run type-check", "docker image push a", "node scripts/build.js", "php artisan test",
 	} {
 		name := onlyCheck(t, line).Name
 		assert.NotContains(t, seen, name, line)
@@ -71,7 +81,7 @@ func TestDistinctNames(t *testing.T) {
 }
 
 func TestNarrowerChecksKeepAnOperand(t *testing.T) {
-	for _, line := range []string{"go test .", "pytest --lf a.py", "pytest -k a", "pytest --no-cov-report a.py", "jest --test-file a.js"} {
+	for _, line := range []string{"go test .", "pytest --lf a.py", "pytest --no-cov-report a.py", "jest --test-file a.js"} {
 		assert.Len(t, onlyCheck(t, line).Operands, 1, line)
 	}
 }
@@ -92,6 +102,7 @@ func TestExploring(t *testing.T) {
 		"npm install", "npm run dev", "make clean", "go env", "# pytest", "cat <<E\npytest\nE", "bash -n deploy.sh", "./latest.sh",
 		"just ci", "pytest &", "set -e; pytest && make & ls", "bash /tmp/test_all.sh", "gcc /tmp/a.c",
 		"/usr/bin/test -f a", "/usr/bin/lsb_release", "./test_idea", "docker exec app ls test", "docker exec -d app pytest", "docker run test",
+		"node test_idea.js", "node /tmp/build.js", "./gradlew :app:bootRun", "mvn spring-boot:run",
 	} {
 		assert.Equal(t, Line{}, read(line), line)
 	}
@@ -101,6 +112,8 @@ func TestRehearsals(t *testing.T) {
 	for _, line := range []string{
 		"pytest --version", "pytest --help", "pytest -h", "pytest --collect-only", "make -n test", "git push --dry-run", "git push -n",
 		"kubectl apply -f a --dry-run=client", "cargo test --no-run", "python fix.py --help", "./deploy.sh --dry-run",
+		"DRY_RUN=1 ./deploy.sh", "cd a && DRY_RUN='true' ./deploy.sh", "make deploy DRY_RUN=1", "./deploy.sh --dry_run",
+		"ansible-playbook site.yml --check", "./gradlew test -m", "tox -l", "tsc --init", "git push origin main -h",
 	} {
 		assert.Equal(t, Line{Rehearsal: true}, read(line), line)
 	}

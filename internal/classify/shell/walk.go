@@ -139,6 +139,14 @@ func (w walker) call(call *syntax.CallExpr, at position) {
 		w.options.set(c[1:])
 		return
 	}
+	for _, assign := range call.Assigns {
+		if assign.Name == nil || assign.Value == nil {
+			continue
+		}
+		if word := assign.Name.Value + "=" + w.text(assign.Value.Parts); setsDryRun(word) {
+			c = append(command{word}, c...)
+		}
+	}
 	w.reader.addCommand(c, at)
 }
 

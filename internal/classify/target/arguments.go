@@ -22,6 +22,8 @@ type Arguments struct {
 	present roleSet
 	state   state
 	wrapped bool
+	// guessed is set when the target is some of the arguments, picked by their names.
+	guessed bool
 	// shortened is set when the telemetry says that it cut something.
 	shortened bool
 	// redacted is set when the text itself shows that the telemetry replaced or cut it.
@@ -198,7 +200,7 @@ func (a *Arguments) AppendTo(list []record.Argument) []record.Argument {
 					// 7 and "7" are one target, but turning one into the other is a change.
 					value++
 				}
-				list = append(list, record.Argument{Name: arg.shown, Value: value, NamesTarget: namesTarget})
+				list = append(list, record.Argument{Name: arg.shown, Value: value, NamesTarget: namesTarget, Qualifies: a.qualifies(arg)})
 			}
 		}
 	}

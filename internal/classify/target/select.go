@@ -47,12 +47,17 @@ var payloadAndNoise = setOf(rolePayload, roleRequestID, roleNoise, roleDryRun, r
 
 // Target returns what the call acts on.
 func (a *Arguments) Target(excerpt bool) record.Target {
-	switch {
-	case a.state == stateHidden:
+	if a.state == stateHidden {
 		return Hidden()
-	case len(a.tool.Paths) > 0:
-		return a.byRule(excerpt)
-	case a.state == statePartial && (a.wrapped || !a.present.has(roleOwnID)):
+	}
+	if len(a.tool.Paths) > 0 {
+		// A rule's glob may match a tool that has none of its arguments.
+		if target := a.byRule(excerpt); target.Source != vocab.TargetSourceMissing {
+			return target
+		}
+	}
+	a.guessed = true
+	if a.state == statePartial && (a.wrapped || !a.present.has(roleOwnID)) {
 		// What was lost may have named the target too. Only a tool's own id leaves no room for that.
 		return Hidden()
 	}

@@ -14,6 +14,10 @@ type Traits struct {
 	Words []string
 	// Reads is set when the first verb only reads, and Writes when some verb surely writes.
 	Reads, Writes bool
+	// Creates is set when the tool makes or sends something new.
+	Creates bool
+	// SendsRequest is set for a name such as send_request, which does what its HTTP method says.
+	SendsRequest bool
 	// Shell is set for a tool that runs command lines, whatever its arguments.
 	Shell bool
 	// MayBeShell is set for one that does if it has a command argument, and NoShell for one that does not even then.
@@ -40,11 +44,13 @@ func Read(name string) Traits {
 		own = all
 	}
 	t := Traits{
-		Words:      all,
-		Writes:     writeVerbs.Any(own),
-		EditsFile:  editsFile(own),
-		RunsCode:   codeWords.Any(all) && (len(all) == 1 || codeWords.Any(slices.DeleteFunc(slices.Clone(all), isCode))),
-		Dispatches: dispatchVerbs.Any(all) && dispatchNouns.Any(all),
+		Words:        all,
+		Writes:       writeVerbs.Any(own),
+		Creates:      createVerbs.Any(own),
+		SendsRequest: requestWords.Any(all),
+		EditsFile:    editsFile(own),
+		RunsCode:     codeWords.Any(all) && (len(all) == 1 || codeWords.Any(slices.DeleteFunc(slices.Clone(all), isCode))),
+		Dispatches:   dispatchVerbs.Any(all) && dispatchNouns.Any(all),
 	}
 	t.Specific = slices.ContainsFunc(own, isSpecificVerb) && !dispatchNouns.Any(all)
 	t.Verbless = !slices.ContainsFunc(all, isVerb)
@@ -79,6 +85,9 @@ func reads(name []string) bool {
 			return false
 		case i > 0 && readNouns[word] && len(rest) == 1 && writeVerbs[rest[0]]:
 			// The verb of mailing_list_subscribe comes last.
+			return false
+		case leadingNouns[word] && len(rest) > 1 && resourceVerbs[rest[len(rest)-1]] && !questionWords[rest[len(rest)-2]]:
+			// So does that of compute_instances_delete.
 			return false
 		case readVerbs[word]:
 			return !joinsWrite(rest) && (word != "check" || len(rest) == 0 || !particles[rest[0]])

@@ -22,7 +22,7 @@ func TestTraits(t *testing.T) {
 			fetch_and_frobnicate mark_as_read post_list search.create_index mcp__search__reindex check_in_passenger
 			getaway_booking listen ready delegate search_flights_and_book get_price_and_book fetch_data_and_email get_file_and_post
 			get_ticket_and_escalate post_search escalate_query store_search_results email_price_list mailing_list_subscribe
-			order_get_or_create block_list_add_user`,
+			order_get_or_create block_list_add_user compute_instances_delete load_balancer_create search_index_delete`,
 		},
 		"shell": {
 			func(t Traits) bool { return t.Shell },

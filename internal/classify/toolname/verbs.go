@@ -16,6 +16,19 @@ var (
 	compounds = words.SetOf(`history query receipt result results`)
 )
 
+var (
+	// leadingNouns are reading verbs that also start the name of a resource, which one of resourceVerbs then acts on.
+	leadingNouns  = words.SetOf(`check compute filter list load query scan search view`)
+	resourceVerbs = words.SetOf(`add create delete destroy insert remove upsert`)
+	// questionWords show that the last verb is only asked about, as in check_can_delete.
+	questionWords = words.SetOf(`after before can for may should to`)
+)
+
+var (
+	createVerbs  = words.SetOf(`add create insert invite post schedule send`)
+	requestWords = words.SetOf(`api curl http request rest`)
+)
+
 var writeVerbs = words.SetOf(`
 	abort accept ack acknowledge activate add append apply approve archive assign attach ban buy cancel
 	capture change charge clean clear click clone close complete configure confirm convert copy create
