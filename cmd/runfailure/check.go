@@ -73,7 +73,7 @@ func (o *checkOptions) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	read, err := readInput(ctx, files, func(traces ptrace.Traces) error { return p.processor.ConsumeTraces(ctx, traces) })
+	read, err := readInput(ctx, files, &p.earlier, func(traces ptrace.Traces) error { return p.processor.ConsumeTraces(ctx, traces) })
 	switch err = errors.Join(err, p.finish(ctx), read.problems); {
 	case err != nil:
 		return err

@@ -16,6 +16,11 @@ func TestCheck(t *testing.T) {
 	failed := line(t, 2, agenttest.Run(agenttest.FailedWrite("secret.md")))
 	unknown := line(t, 3, agenttest.Unsent(agenttest.LLM(), agenttest.Write("a.md")))
 	oldVerdict := asLine(t, wire.Encode([]wire.Verdict{{Report: report.Report{Verdict: vocab.VerdictFailed, Run: report.Run{ID: "old"}}}}))
+	firstSaid := func(verdict vocab.Verdict, revision int64) string {
+		return asLine(t, wire.Encode([]wire.Verdict{{Report: report.Report{
+			Verdict: verdict, Revision: revision, Run: report.Run{ID: agenttest.TraceID(1).String()},
+		}}}))
+	}
 
 	for name, tt := range map[string]struct {
 		stdin          string
@@ -25,6 +30,8 @@ func TestCheck(t *testing.T) {
 	}{
 		"clean":              {clean, nil, 0, `^CLEAN .*\n\n1 run: 1 clean\n$`, `^$`},
 		"in order of input":  {failed + clean, nil, 1, `(?s)^FAILED .*write_file failed.*CLEAN .*2 runs: 1 failed, 1 clean\n$`, `^$`},
+		"overturned":         {clean + firstSaid(vocab.VerdictFailed, 1), nil, 0, `^CLEAN `, `cleared 1 run that a verdict span in the input calls failed`},
+		"revised already":    {clean + firstSaid(vocab.VerdictClean, 2) + firstSaid(vocab.VerdictFailed, 1), nil, 0, `^CLEAN `, `^$`},
 		"unknown fails":      {unknown, nil, 1, `(?s)^UNKNOWN .*Hint: `, `^$`},
 		"fail on nothing":    {failed, []string{"--fail-on", ""}, 0, `^FAILED `, `^$`},
 		"fail on others":     {failed, []string{"--fail-on", "unknown,llm_error"}, 0, `^FAILED `, `^$`},

@@ -35,11 +35,15 @@ type input struct {
 	problems error
 }
 
-func readInput(ctx context.Context, files []tracefile.File, consume tracefile.Consumer) (input, error) {
+// readInput drops verdict spans, after noting them in earlier unless that is nil.
+func readInput(ctx context.Context, files []tracefile.File, earlier *earlierVerdicts, consume tracefile.Consumer) (input, error) {
 	var read input
 	progress := newProgress("Reading", totalSize(files), megabytes)
 	reader := tracefile.Reader{Stdin: os.Stdin, Progress: progress.add}
 	result, err := reader.Read(ctx, files, func(traces ptrace.Traces) error {
+		if earlier != nil {
+			earlier.note(traces)
+		}
 		dropVerdicts(traces)
 		read.spans += traces.SpanCount()
 		return consume(traces)

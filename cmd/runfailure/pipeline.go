@@ -30,8 +30,9 @@ type pipeline struct {
 	exporter  exporter.Traces
 	failOn    failon.Set
 
-	runs   int
-	failed bool
+	earlier earlierVerdicts
+	runs    int
+	failed  bool
 	// lost is the first failure to print a verdict.
 	lost error
 }
@@ -70,6 +71,7 @@ func (p *pipeline) ConsumeTraces(ctx context.Context, traces ptrace.Traces) erro
 		r, err := wire.DecodeReport(span)
 		p.lost = cmp.Or(p.lost, err)
 		p.runs++
+		p.earlier.compare(&r)
 		p.failed = p.failed || p.failOn.Matches(&r)
 	}
 	if p.lost == nil {
@@ -82,6 +84,7 @@ func (p *pipeline) ConsumeTraces(ctx context.Context, traces ptrace.Traces) erro
 func (p *pipeline) finish(ctx context.Context) error {
 	judged := p.processor.Shutdown(ctx)
 	closed := p.exporter.Shutdown(ctx)
+	p.earlier.warnIfOverturned()
 	return errors.Join(judged, cmp.Or(p.lost, closed))
 }
 

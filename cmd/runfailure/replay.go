@@ -68,7 +68,7 @@ func (o *replayOptions) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	defer recording.Close()
-	read, err := readInput(ctx, files, recording.Add)
+	read, err := readInput(ctx, files, nil, recording.Add)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/runfailure/runfailure/internal/phrase"
+	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/wire"
+)
+
+// earlierVerdicts is what a collector said of the input's runs. It may have
+// seen results that were redacted afterwards, or spans that were sampled out.
+type earlierVerdicts struct {
+	byRun map[string]earlierVerdict
+	// overturned counts the failed runs that have now been cleared.
+	overturned int
+}
+
+type earlierVerdict struct {
+	revision int64
+	verdict  vocab.Verdict
+}
+
+func (e *earlierVerdicts) note(input ptrace.Traces) {
+	for _, span := range wire.VerdictSpans(input) {
+		r, err := wire.DecodeReport(span)
+		if err != nil || r.Revision < e.byRun[r.Run.ID].revision {
+			continue
+		}
+		if e.byRun == nil {
+			e.byRun = map[string]earlierVerdict{}
+		}
+		e.byRun[r.Run.ID] = earlierVerdict{r.Revision, r.Verdict}
+	}
+}
+
+func (e *earlierVerdicts) compare(r *report.Report) {
+	cleared := r.Verdict == vocab.VerdictClean || r.Verdict == vocab.VerdictRecovered
+	if cleared && e.byRun[r.Run.ID].verdict == vocab.VerdictFailed {
+		e.overturned++
+	}
+}
+
+func (e *earlierVerdicts) warnIfOverturned() {
+	if e.overturned > 0 {
+		warn("cleared " + phrase.Count(e.overturned, "run") + " that a verdict span in the input calls failed: " +
+			"unless the settings differ, the spans were redacted or sampled after that verdict")
+	}
+}
