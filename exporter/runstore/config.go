@@ -46,8 +46,9 @@ func (c *Config) Validate() error {
 	if c.Path == "" || c.Path == ":memory:" {
 		errs = append(errs, errors.New("path must name a file"))
 	}
-	if c.Retention < 0 {
-		errs = append(errs, errors.New("retention must not be negative"))
+	// A number with no unit is read as nanoseconds, and would empty the store.
+	if c.Retention != 0 && c.Retention < time.Second {
+		errs = append(errs, fmt.Errorf("retention must be 0 or at least 1s, not %v: write a unit, as in 720h", c.Retention))
 	}
 	for i, host := range c.AllowedHosts {
 		if host == "" || host != "*" && strings.ContainsAny(host, ":/* ") {

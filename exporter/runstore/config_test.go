@@ -46,6 +46,7 @@ func TestBadConfigNamesTheKey(t *testing.T) {
 		`endpoint: ""`:                       "endpoint",
 		`path: ""`:                           "path",
 		`path: ":memory:"`:                   "path",
+		`retention: 30`:                      "retention must be 0 or at least 1s, not 30ns",
 		`retention: -1h`:                     "retention",
 		`max_size_mib: -1`:                   "max_size_mib",
 		`metadata_keys: [a, A]`:              "metadata_keys[1]",

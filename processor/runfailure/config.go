@@ -141,12 +141,12 @@ func (c *Config) Validate() error {
 	settings, effectErr := c.intakeSettings()
 	_, intakeErr := intake.New(settings, component.TelemetrySettings{Logger: zap.NewNop()})
 	return errors.Join(
-		within("grace", c.Grace, 0, maxDuration),
-		within("orphan_grace", c.OrphanGrace, 0, maxDuration),
-		within("idle_timeout", c.IdleTimeout, time.Millisecond, maxDuration),
-		within("late_window", c.LateWindow, 0, maxDuration),
-		within("wait_window", c.WaitWindow, 0, maxDuration),
-		within("max_run_duration", c.MaxRunDuration, time.Millisecond, maxDuration),
+		timer("grace", c.Grace, 0),
+		timer("orphan_grace", c.OrphanGrace, 0),
+		timer("idle_timeout", c.IdleTimeout, time.Millisecond),
+		timer("late_window", c.LateWindow, 0),
+		timer("wait_window", c.WaitWindow, 0),
+		timer("max_run_duration", c.MaxRunDuration, time.Millisecond),
 		within("max_calls_per_run", c.MaxCallsPerRun, 1, maxCount),
 		within("memory_limit_mib", c.MemoryLimitMiB, 1, maxMemoryLimitMiB),
 		within("metadata_cardinality_limit", c.MetadataCardinalityLimit, 1, maxCount),
@@ -157,6 +157,14 @@ func (c *Config) Validate() error {
 		tenant.ValidateKeys(c.MetadataKeys),
 		effectErr, judgeErr, intakeErr,
 	)
+}
+
+// timer catches a number with no unit, which the collector reads as nanoseconds.
+func timer(key string, value, least time.Duration) error {
+	if 0 < value && value < time.Millisecond {
+		return fmt.Errorf("%s is %v, which is too short: write a unit, as in 30s", key, value)
+	}
+	return within(key, value, least, maxDuration)
 }
 
 func within[T int | time.Duration](key string, value, least, most T) error {

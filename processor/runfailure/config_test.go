@@ -55,6 +55,7 @@ func parseConfig(t *testing.T, yaml string) *Config {
 func TestValidateNamesTheKey(t *testing.T) {
 	for yaml, want := range map[string]string{
 		`grace: -1s`:                                "grace must be at least 0s",
+		`late_window: 120`:                          "late_window is 120ns, which is too short: write a unit",
 		`idle_timeout: 0s`:                          "idle_timeout must be at least 1ms",
 		`wait_window: 100000h`:                      "wait_window must be at most",
 		`max_calls_per_run: 0`:                      "max_calls_per_run must be at least 1",
