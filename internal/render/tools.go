@@ -67,17 +67,17 @@ func (t *toolTable) String() string {
 }
 
 const sampleRule = `
-To have a tool read differently, put the lines that you need in a file for --config:
+To have a tool read differently, put this in a file for --config, and uncomment the lines that you need:
   processors:
     run_failure:
-      check_commands: ['^just ci']  # more shell commands that are checks, and must be redone
-      hidden_targets: same_tool     # any later success redoes a failure whose target is hidden
+      # check_commands: ['^just ci']  # more shell commands that are checks, and must be redone
+      # hidden_targets: same_tool     # any later success redoes a failure whose target is hidden
       tools:
         - name: %s  # a glob; the first match wins
-          effect: read              # read (need not be redone), write or shell
-          target: [path]            # the arguments that a redo must repeat
-          group: files              # tools of one group redo each other
-          failed_when: ['span.attributes["app.code"] > 0']  # also ok_when, tolerate_when
-          tolerate_after: [transfer_to_human]
+          # effect: read              # read (need not be redone), write or shell
+          # target: [path]            # the arguments that a redo must repeat
+          # group: files              # tools of one group redo each other
+          # failed_when: ['span.attributes["app.code"] > 0']  # also ok_when, tolerate_when
+          # tolerate_after: [transfer_to_human]
 
 `
