@@ -39,7 +39,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $value | humanizePercentage }} of the runs of {{ $labels.service_name }}/{{ $labels.gen_ai_agent_name }} failed"
+          summary: "{{ $value | humanizePercentage }} of the runs of {{ $labels.service_name }}{{ with $labels.gen_ai_agent_name }}/{{ . }}{{ end }} failed"
           runbook: docs/alerts.md#agentrunsfailing
 
       - alert: AgentFailingSilently
@@ -50,7 +50,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $value | humanizePercentage }} of the runs of {{ $labels.service_name }}/{{ $labels.gen_ai_agent_name }} failed and reported no error"
+          summary: "{{ $value | humanizePercentage }} of the runs of {{ $labels.service_name }}{{ with $labels.gen_ai_agent_name }}/{{ . }}{{ end }} failed and reported no error"
           runbook: docs/alerts.md#agentfailingsilently
 
       - alert: AgentDuplicateWrite
@@ -91,7 +91,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $value | humanizePercentage }} of the runs of {{ $labels.service_name }}/{{ $labels.gen_ai_agent_name }} could not be judged"
+          summary: "{{ $value | humanizePercentage }} of the runs of {{ $labels.service_name }}{{ with $labels.gen_ai_agent_name }}/{{ . }}{{ end }} could not be judged"
           runbook: docs/alerts.md#agentrunsunknown
 
   # These read the collector's own metrics, whose names end in _total or not,

@@ -138,10 +138,12 @@ func unknowns() panels {
 
 func approvals() panels {
 	return panels{
-		ranking("Requests and answers", "Requests to a person, and how they ended.",
-			"{{state}}", top(interactions.count(wholeRange, "state"))),
+		ranking("Paused and denied calls", "Tool calls that a framework held for approval, or that a person refused.",
+			"{{outcome}}", top(toolCalls.where(`outcome=~"waiting|denied"`).count(wholeRange, "outcome"))).Span(8),
+		ranking("Requests and answers", "Requests that agents report with runfailure.interaction.*, and how they ended.",
+			"{{state}}", top(interactions.count(wholeRange, "state"))).Span(8),
 		bars("Answers over time", "How requests ended.",
-			query("{{state}}", interactions.where(`state!="requested"`).count(eachBar, "state"))),
+			query("{{state}}", interactions.where(`state!="requested"`).count(eachBar, "state"))).Span(8),
 	}
 }
 

@@ -38,7 +38,7 @@ func knownRuns() []Step {
 		run(timedOut, charge),              // recovered
 		run(FailedWrite("a"), Write("a")),  // recovered
 		run(Write("a")),                    // clean
-		run(Write("b")),                    // clean
+		run(Write("b").With("runfailure.call.declared", "denied")),       // clean
 		run(Interaction("q", "requested"), Interaction("q", "approved")), // clean
 	}
 }
@@ -74,6 +74,7 @@ var wantPanels = map[string]samples{
 	"Truncated or filtered replies by model":  {"m": 1.0 / 24},
 	"Reasons for unknown":                     {"unknown_effect": 1},
 	"Unknown runs by agent":                   {"coder test-agent": 1},
+	"Paused and denied calls":                 {"denied": 1},
 	"Requests and answers":                    {"requested": 2, "approved": 1},
 	"Answers over time":                       {"approved": 1},
 	"Tokens by verdict":                       wantTokens,
