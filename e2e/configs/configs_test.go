@@ -2,6 +2,7 @@ package configs_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -52,6 +53,17 @@ func TestOTLP(t *testing.T) {
 	assert.Len(t, sink.Spans(), 8)
 	assert.EqualValues(t, 1, sink.Totals().Sum("runfailure.runs", "verdict=failed", "silent=true"))
 	assert.EqualValues(t, 1, sink.Totals().Sum("runfailure.runs", "verdict=clean"))
+}
+
+func TestStore(t *testing.T) {
+	t.Parallel()
+	page := harness.FreeAddr(t)
+	collector := harness.StartCollector(t, harness.Options{Files: []string{"config/store.yaml"}, Set: []string{
+		"processors::run_failure::grace: 100ms",
+		"exporters::run_store: {endpoint: '" + page + "', path: '" + filepath.Join(t.TempDir(), "runs.db") + "'}",
+	}})
+	send(t, collector, failedRun)
+	assert.Contains(t, harness.Get(t, "http://"+page+"/api/v1/runs/"+agenttest.TraceID(1).String()+"?wait=20s"), `"verdict":"failed"`)
 }
 
 func awaitFailedRun(t *testing.T, exporter, instance string) {

@@ -108,7 +108,7 @@ func (a api) explain(w http.ResponseWriter, r request, answer store.Answer) erro
 		if err != nil {
 			return err
 		}
-		reply(w, http.StatusNotFound, notice{Status: statusUnseen, Message: cmp.Or(warning, "no run with this id has been seen, or it is no longer kept")})
+		reply(w, http.StatusNotFound, notice{Status: statusUnseen, Message: cmp.Or(warning, "no run with exactly this id has been seen, or it is no longer kept")})
 	}
 	return nil
 }
