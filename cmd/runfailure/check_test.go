@@ -1,9 +1,12 @@
 package main
 
 import (
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/runfailure/runfailure/internal/agenttest"
 	"github.com/runfailure/runfailure/internal/report"
@@ -60,6 +63,14 @@ func TestCheck(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Mastra names the tool of a broken request only in its answer to the model.
+func TestBrokenReadIsNotTakenForAWrite(t *testing.T) {
+	capture, err := os.ReadFile("../../testdata/frameworks/mastra/bad_args.otlp.jsonl")
+	require.NoError(t, err)
+	assert.Regexp(t, `^FAILED `, invoke(t, string(capture), "check", "-").stdout)
+	assert.Regexp(t, `^DEGRADED `, invoke(t, strings.ReplaceAll(string(capture), "write_file", "read_file"), "check", "-").stdout)
 }
 
 func TestCheckConfig(t *testing.T) {

@@ -159,6 +159,7 @@ func TestAnotherActionOnTheSameTargetProvesNothing(t *testing.T) {
 		{"create_page", `{"page_id":1,"title":"a"}`, `{"page_id":1,"title":"b"}`, redone},
 		{"update_profile", `{"user_id":1,"name":"a"}`, `{"user_id":1,"name":"b"}`, redone},
 		{"execute_sql", `{"project_id":1,"query":"INSERT"}`, `{"project_id":1,"query":"SELECT 1"}`, doubted},
+		{"search_docs", `{"index_id":1,"query":"a"}`, `{"index_id":1,"query":"b"}`, redone},
 		{"edit_file", `{"path":"a","operation":"replace"}`, `{"path":"a","operation":"insert"}`, redone},
 	} {
 		scripts = append(scripts, script{c[0] + c[1] + c[2], Run(Tool(c[0], c[1], "Error: no"), Tool(c[0], c[2], "")), c[3]})

@@ -125,7 +125,7 @@ func nearest[T any](latestFirst []T) iter.Seq2[int, T] {
 
 // mayDiffer reports whether two calls on one target may be two actions, as a refund and a note on one order are.
 func mayDiffer(failed, later *record.Action) bool {
-	return failed.Tool == later.Tool && slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
+	return failed.Tool == later.Tool && failed.Effect != vocab.EffectRead && slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
 		kept := findArgument(later, argument.Name)
 		return argument.Qualifies && (kept == nil || kept.Value != argument.Value)
 	})

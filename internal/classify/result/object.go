@@ -94,7 +94,8 @@ func (r *Reader) readObject(found *Finding, text string, depth int) (prose strin
 	}
 	f.exitCode = r.findExitCode(&f)
 	// A command's own output may start with an object, such as a line of its log.
-	if r.effect == vocab.EffectShell && (f.followed && f.exitCode.Kind == literal.KindNone || r.endsWithExitCode(text)) {
+	isToolsOwn := f.exitCode.Kind != literal.KindNone || f.isError.Kind != literal.KindNone || f.hasStreams
+	if r.effect == vocab.EffectShell && !isToolsOwn && (f.followed || r.endsWithExitCode(text)) {
 		return "", false
 	}
 	prose = r.readInner(found, &f, depth)

@@ -136,6 +136,7 @@ func TestOutputThatStartsWithAnObject(t *testing.T) {
 		`{"Action":"fail"}` + "\n[Command finished with exit code 1]": failed,
 		"{ port: 3000, cut off\nExit code: 1":                         failed,
 		`{"exit_code":1}` + "\nA note from the harness":               failed,
+		`{"isError":true}` + "\nA note from the harness":              {Cause: vocab.CauseResult},
 		`{"error":"retrying"}` + "\nExit code: 0":                     {},
 		`{"error":"retrying"}` + "\n3 passed":                         {},
 	} {

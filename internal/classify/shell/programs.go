@@ -80,6 +80,8 @@ var (
 	// checkWords make a check of a script that has one in its name.
 	checkWords = words.SetOf(`build compile deploy e2e lint publish release runtests test tests typecheck`)
 
+	nodeExtensions = words.SetOf(`.cjs .js .mjs .ts`)
+
 	// launchers run the command that follows their own flags.
 	launchers = words.SetOf(`builtin bunx command cross-env doas dotenv env exec nice nohup npx pnpx setsid stdbuf sudo time timeout uvx xvfb-run`)
 	// launchingSubcommands do the same, after one more word.

@@ -41,7 +41,8 @@ func isPythonCheck(c command) bool {
 // isNodeCheck does the same for a file that node runs.
 func isNodeCheck(file string) bool {
 	name := path.Base(file)
-	return !isScratch(file) && (runsSuite(name) || isScriptCheck(name) && !strings.Contains(name, "test"))
+	isFile := nodeExtensions[path.Ext(name)] && !strings.ContainsAny(file, " (")
+	return isFile && !isScratch(file) && (runsSuite(name) || isScriptCheck(name) && !strings.Contains(name, "test"))
 }
 
 // runsSuite reports whether a file is named like run_tests.py.

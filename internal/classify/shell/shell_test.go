@@ -102,7 +102,7 @@ func TestExploring(t *testing.T) {
 		"npm install", "npm run dev", "make clean", "go env", "# pytest", "cat <<E\npytest\nE", "bash -n deploy.sh", "./latest.sh",
 		"just ci", "pytest &", "set -e; pytest && make & ls", "bash /tmp/test_all.sh", "gcc /tmp/a.c",
 		"/usr/bin/test -f a", "/usr/bin/lsb_release", "./test_idea", "docker exec app ls test", "docker exec -d app pytest", "docker run test",
-		"node test_idea.js", "node /tmp/build.js", "./gradlew :app:bootRun", "mvn spring-boot:run",
+		"node test_idea.js", "node /tmp/build.js", `node -e "build()"`, "./gradlew :app:bootRun", "mvn spring-boot:run",
 	} {
 		assert.Equal(t, Line{}, read(line), line)
 	}
