@@ -52,7 +52,7 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 	if action.Target.Source.Visible() {
 		start := len(w.hashes)
 		w.hashes = args.AppendTo(w.hashes)
-		action.Arguments = slices.Clip(w.hashes[start:])
+		action.Arguments, action.Files = slices.Clip(w.hashes[start:]), args.Files()
 	}
 	return t
 }
@@ -109,7 +109,7 @@ func (w *Worker) readCommand(action *record.Action, t *tool, command target.Comm
 // declareTarget replaces the target with the one that the producer states.
 func declareTarget(action *record.Action, declared string, excerpt bool) {
 	action.Target = target.OfText(vocab.TargetSourceDeclared, declared, excerpt)
-	action.Checks = nil
+	action.Checks, action.Files = nil, nil
 	for i := range action.Arguments {
 		action.Arguments[i].NamesTarget, action.Arguments[i].Qualifies = false, false
 	}
@@ -118,5 +118,5 @@ func declareTarget(action *record.Action, declared string, excerpt bool) {
 // breakAction turns an action into that of a call whose arguments the model broke.
 func breakAction(action *record.Action, arguments string) {
 	action.Target, action.Identity = target.Missing(), label.Hash(strings.TrimSpace(arguments))
-	action.Arguments, action.Checks, action.Explores, action.Rehearsal = nil, nil, false, false
+	action.Arguments, action.Checks, action.Files, action.Explores, action.Rehearsal = nil, nil, nil, false, false
 }

@@ -98,8 +98,8 @@ func (c *Coder) llm(l *record.LLM) {
 }
 
 func (c *Coder) action(a *record.Action) {
-	wrapped, hasCallID := a.Tool != a.Called, a.CallID != 0
-	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once)
+	wrapped, hasCallID, hasFiles := a.Tool != a.Called, a.CallID != 0, len(a.Files) > 0
+	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once, &hasFiles)
 	Text(c, &a.Called)
 	if wrapped {
 		Text(c, &a.Tool)
@@ -117,6 +117,11 @@ func (c *Coder) action(a *record.Action) {
 	if a.Target.Source.Visible() {
 		c.Fixed(a.Target.Digest[:])
 		Text(c, &a.Target.Excerpt)
+	}
+	if hasFiles {
+		for i := range List(c, &a.Files) {
+			c.Fixed(a.Files[i][:])
+		}
 	}
 	for i := range List(c, &a.Arguments) {
 		argument := &a.Arguments[i]

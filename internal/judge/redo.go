@@ -69,8 +69,10 @@ func (s *successes) add(call *assemble.Call) {
 		s.byTool[action.Called] = append(s.byTool[action.Called], call)
 	}
 	if action.Target.Source.Visible() {
-		key := groupTarget{action.Group, action.Target.Digest}
-		s.byTarget[key] = append(s.byTarget[key], call)
+		for _, target := range append([]record.Digest{action.Target.Digest}, action.Files...) {
+			key := groupTarget{action.Group, target}
+			s.byTarget[key] = append(s.byTarget[key], call)
+		}
 	} else {
 		s.hidden[action.Tool] = call
 	}
@@ -92,7 +94,7 @@ func (s *successes) redo(failed *record.Action) redo {
 		}
 		return redo{}
 	}
-	found := s.redoChecks(failed.Checks)
+	found := cmp.Or(s.redoChecks(failed.Checks), s.redoFiles(failed))
 	// The same line again proves no more than its checks do.
 	if failed.Tool != "" && found.proof != maskedExit {
 		for _, call := range nearest(s.byTarget[groupTarget{failed.Group, failed.Target.Digest}]) {
@@ -166,50 +168,17 @@ func findArgument(action *record.Action, name string) *record.Argument {
 	return nil
 }
 
-// redoChecks wants a later pass of every check that may have failed the line.
-func (s *successes) redoChecks(checks []record.Check) redo {
+// redoFiles wants a later edit of every file in a patch, and gives the one that completes them.
+func (s *successes) redoFiles(failed *record.Action) redo {
 	var all redo
-	for i := range checks {
-		if checks[i].Blameless {
-			continue
-		}
-		one := s.redoCheck(&checks[i])
-		if one.proof == unproven {
+	for _, file := range failed.Files {
+		edits := s.byTarget[groupTarget{failed.Group, file}]
+		if len(edits) == 0 {
 			return redo{}
 		}
-		if all.by == nil || one.proof < all.proof || one.proof == all.proof && one.by.End > all.by.End {
-			all = one
+		if next := edits[len(edits)-1]; all.by == nil || next.End > all.by.End {
+			all = redo{proven, next}
 		}
 	}
 	return all
-}
-
-func (s *successes) redoCheck(failed *record.Check) redo {
-	var found redo
-	for _, pass := range nearest(s.byCheck[failed.Name]) {
-		switch {
-		case !covers(pass.Check, failed):
-		case !pass.Masked:
-			return redo{proven, pass.by}
-		case found.by == nil:
-			found = redo{maskedExit, pass.by}
-		}
-	}
-	return found
-}
-
-// covers reports whether a pass ran all that a failure did. No operands mean the whole suite.
-func covers(passed, failed *record.Check) bool {
-	hasPassed := func(operand record.Hash) bool { return slices.Contains(passed.Operands, operand) }
-	switch {
-	case passed.Narrowing != 0 && passed.Narrowing != failed.Narrowing:
-		return false
-	case len(passed.Operands) == 0:
-		return true
-	case len(failed.Operands) == 0:
-		return passed.SpellsDefault
-	default:
-		return slices.ContainsFunc(failed.Enclosing, hasPassed) ||
-			!slices.ContainsFunc(failed.Operands, func(operand record.Hash) bool { return !hasPassed(operand) })
-	}
 }

@@ -6,6 +6,7 @@ import "github.com/runfailure/runfailure/internal/vocab"
 const (
 	MaxArguments = 16
 	MaxChecks    = 8
+	MaxFiles     = 16
 	MaxOperands  = 8
 	MaxEnclosing = 8
 	MaxRequests  = 512
@@ -43,6 +44,8 @@ type Action struct {
 	// Group is equal for tools whose calls can redo each other.
 	Group  Hash
 	Target Target
+	// Files are the targets of a patch's files, if it has several.
+	Files []Digest
 	// Identity is equal for calls with the same arguments, and zero when they are hidden.
 	Identity  Hash
 	Arguments []Argument

@@ -18,6 +18,8 @@ type Arguments struct {
 	arena literal.Arena
 	tool  *Tool
 	list  []argument
+	// files is new for each call, as a record keeps it.
+	files []record.Digest
 	// present holds the roles of the arguments that have a value.
 	present roleSet
 	state   state

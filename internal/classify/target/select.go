@@ -124,25 +124,6 @@ func (a *Arguments) addValue(found *selection, name uint64, value literal.Value,
 	found.add(name, digest, obscured, a.arena.Text(value))
 }
 
-// byPatch finds the files that a patch is about, in the patch itself.
-func (a *Arguments) byPatch(excerpt bool) (record.Target, bool) {
-	patch := a.find("patch", "input", "diff", "patchtext")
-	if patch == nil {
-		return record.Target{}, false
-	}
-	found := selection{excerpt: excerpt}
-	for line := range strings.Lines(patch.text) {
-		for _, header := range [...]string{"*** Update File: ", "*** Add File: ", "*** Delete File: ", "+++ b/"} {
-			if file, ok := strings.CutPrefix(line, header); ok {
-				file = strings.TrimSpace(file)
-				found.add(0, hashText(file, true), patch.obscured || a.shortened, file)
-			}
-		}
-	}
-	patch.namesTarget = found.count > 0
-	return found.target(vocab.TargetSourceIdentifier, true), found.count > 0
-}
-
 func (a *argument) shownValue() string {
 	if a.isScalar() {
 		return a.text
