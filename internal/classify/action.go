@@ -49,6 +49,10 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 		action.Explores = action.Effect == vocab.EffectShell && !w.classifier.shellAll && action.Identity != 0 &&
 			action.Target.Source != vocab.TargetSourceMissing
 	}
+	if action.Once && action.Target.Source == vocab.TargetSourceMissing {
+		// Two different notes are no duplicate.
+		action.Target.Digest = args.Payload()
+	}
 	if action.Target.Source.Visible() {
 		start := len(w.hashes)
 		w.hashes = args.AppendTo(w.hashes)
@@ -65,7 +69,7 @@ func (w *Worker) effectAndGroup(t *tool, command string) (vocab.Effect, record.H
 	case effect != vocab.EffectNone:
 	case traits.Shell, command != "" && !traits.NoShell && (traits.MayBeShell || shell.IsCommandLine(command)):
 		effect = vocab.EffectShell
-	case traits.Reads && (method == "" || safeMethod):
+	case traits.Reads && (!traits.SendsRequest || method == "" || safeMethod):
 		effect = vocab.EffectRead
 	case safeMethod && traits.SendsRequest, (traits.EditsFile || !traits.Writes) && toolname.IsReadOperation(w.arguments.Operation()):
 		// An editor's "view" or an HTTP GET must not redo a write by the same tool.
@@ -85,10 +89,12 @@ func (w *Worker) effectAndGroup(t *tool, command string) (vocab.Effect, record.H
 }
 
 func (w *Worker) readCommand(action *record.Action, t *tool, command target.Command) {
-	byRule := len(t.Paths) > 0
+	if len(t.Paths) > 0 {
+		action.Target = w.arguments.ByRule(t.excerpts)
+	}
+	byRule := len(t.Paths) > 0 && action.Target.Source != vocab.TargetSourceMissing
 	switch {
 	case byRule:
-		action.Target = w.arguments.Target(t.excerpts)
 	case command.Hidden:
 		action.Target = target.Hidden()
 	default:

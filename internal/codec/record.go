@@ -135,16 +135,18 @@ func (c *Coder) action(a *record.Action) {
 }
 
 func (c *Coder) check(check *record.Check) {
-	hasScope := check.Narrowing != 0 || len(check.Enclosing) > 0
+	hasScope := len(check.Narrowing) > 0 || len(check.Enclosing) > 0
 	Word(c, &check.Name)
-	c.Flags(&check.Masked, &check.Blameless, &check.SpellsDefault, &hasScope)
-	for i := range List(c, &check.Operands) {
-		Word(c, &check.Operands[i])
-	}
+	c.Flags(&check.Masked, &check.Blameless, &check.DefaultOperands, &hasScope)
+	c.hashes(&check.Operands)
 	if hasScope {
-		Number(c, &check.Narrowing)
-		for i := range List(c, &check.Enclosing) {
-			Word(c, &check.Enclosing[i])
-		}
+		c.hashes(&check.Narrowing)
+		c.hashes(&check.Enclosing)
+	}
+}
+
+func (c *Coder) hashes(list *[]record.Hash) {
+	for i := range List(c, list) {
+		Word(c, &(*list)[i])
 	}
 }

@@ -27,29 +27,45 @@ func (s *successes) redoChecks(checks []record.Check) redo {
 func (s *successes) redoCheck(failed *record.Check) redo {
 	var found redo
 	for _, pass := range nearest(s.byCheck[failed.Name]) {
-		switch {
-		case !covers(pass.Check, failed):
-		case !pass.Masked:
+		switch shown := weigh(pass.Check, failed); {
+		case shown == proven:
 			return redo{proven, pass.by}
-		case found.by == nil:
-			found = redo{maskedExit, pass.by}
+		case shown > found.proof:
+			found = redo{shown, pass.by}
 		}
 	}
 	return found
 }
 
-// covers reports whether a pass ran all that a failure did. No operands mean the whole suite.
-func covers(passed, failed *record.Check) bool {
-	hasPassed := func(operand record.Hash) bool { return slices.Contains(passed.Operands, operand) }
+// weigh says how well a pass shows that all of a failure was run again.
+func weigh(passed, failed *record.Check) proof {
+	narrower := !hasAll(failed.Narrowing, passed.Narrowing)
 	switch {
-	case passed.Narrowing != 0 && passed.Narrowing != failed.Narrowing:
-		return false
-	case len(passed.Operands) == 0:
+	case !coversOperands(passed, failed), narrower && len(failed.Operands)+len(failed.Narrowing) == 0:
+		return unproven
+	case narrower:
+		// What it left out may or may not be what failed.
+		return narrowed
+	case passed.Masked:
+		return maskedExit
+	default:
+		return proven
+	}
+}
+
+// coversOperands takes no operands to mean the whole suite.
+func coversOperands(passed, failed *record.Check) bool {
+	switch {
+	case len(passed.Operands) == 0, passed.DefaultOperands && failed.DefaultOperands && len(failed.Operands) == 0:
 		return true
 	case len(failed.Operands) == 0:
-		return passed.SpellsDefault
+		return false
 	default:
-		return slices.ContainsFunc(failed.Enclosing, hasPassed) ||
-			!slices.ContainsFunc(failed.Operands, func(operand record.Hash) bool { return !hasPassed(operand) })
+		return hasAll(passed.Operands, failed.Operands) ||
+			slices.ContainsFunc(failed.Enclosing, func(outer record.Hash) bool { return slices.Contains(passed.Operands, outer) })
 	}
+}
+
+func hasAll(set, wanted []record.Hash) bool {
+	return !slices.ContainsFunc(wanted, func(hash record.Hash) bool { return !slices.Contains(set, hash) })
 }

@@ -28,6 +28,9 @@ func (t *trial) hint() string {
 		if t.doubts(otherAction) {
 			return "Give the tool a target rule, to say which arguments make two calls the same action"
 		}
+		if t.doubts(narrowed) {
+			return "Rerun checks without flags that leave tests out, such as -k or --ignore"
+		}
 		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
 	case vocab.ReasonToolNotRecorded:
 		return "Record a span for each tool call, and mark approvals with runfailure.interaction.id and .state"

@@ -18,6 +18,8 @@ type proof uint8
 
 const (
 	unproven proof = iota
+	// narrowed is a pass of a check with flags that leave some of it out.
+	narrowed
 	maskedExit
 	// otherAction is a success on the same target that may have done something else to it.
 	otherAction
@@ -40,7 +42,6 @@ type groupTarget struct {
 type successes struct {
 	byTarget map[groupTarget][]*assemble.Call
 	byTool   map[string][]*assemble.Call
-	byGroup  map[record.Hash]*assemble.Call
 	hidden   map[string]*assemble.Call
 	byCheck  map[record.Hash][]passedCheck
 }
@@ -54,7 +55,6 @@ func newSuccesses() *successes {
 	return &successes{
 		byTarget: map[groupTarget][]*assemble.Call{},
 		byTool:   map[string][]*assemble.Call{},
-		byGroup:  map[record.Hash]*assemble.Call{},
 		hidden:   map[string]*assemble.Call{},
 		byCheck:  map[record.Hash][]passedCheck{},
 	}
@@ -63,7 +63,6 @@ func newSuccesses() *successes {
 func (s *successes) add(call *assemble.Call) {
 	action := &call.Tool.Action
 	s.byTool[action.Tool] = append(s.byTool[action.Tool], call)
-	s.byGroup[action.Group] = call
 	if action.Called != action.Tool {
 		// A failure that does not say which tool it wrapped is known by the wrapper's name.
 		s.byTool[action.Called] = append(s.byTool[action.Called], call)
@@ -86,13 +85,10 @@ func (s *successes) add(call *assemble.Call) {
 func (s *successes) redo(failed *record.Action) redo {
 	sameTool := s.byTool[failed.Tool]
 	if !failed.Target.Source.Visible() {
-		if len(sameTool) > 0 {
-			return redo{hiddenTarget, sameTool[len(sameTool)-1]}
+		if len(sameTool) == 0 {
+			return redo{}
 		}
-		if by := s.byGroup[failed.Group]; by != nil && failed.Tool != "" {
-			return redo{hiddenTarget, by}
-		}
-		return redo{}
+		return redo{hiddenTarget, sameTool[len(sameTool)-1]}
 	}
 	found := cmp.Or(s.redoChecks(failed.Checks), s.redoFiles(failed))
 	// The same line again proves no more than its checks do.

@@ -16,7 +16,6 @@ func TestRedo(t *testing.T) {
 		{"earlier success", Run(Write("a"), FailedWrite("a")), "failed/unresolved_action"},
 		{"other target", Run(FailedWrite("a"), Write("b")), "failed/unresolved_action"},
 		{"later target hidden", Run(FailedWrite("a"), hiddenWrite), "unknown/unverified_redo"},
-		{"hidden, in one group", Run(Tool("edit_file", "", "").Failed("no"), hiddenWrite), "unknown/unverified_redo"},
 		{"denied is no redo", Run(FailedWrite("a"), Write("a").With("runfailure.call.declared", "denied")), "failed/unresolved_action"},
 		{"possible duplicate", Run(lostCharge, charge), "recovered/redone tool.possible_duplicates=1 tool.writes=2 writes.counts=[1]"},
 		{
@@ -42,7 +41,7 @@ func TestRedo(t *testing.T) {
 }
 
 func TestWhichPassCoversAFailure(t *testing.T) {
-	const covered, uncovered = "recovered/redone", "failed/unresolved_action"
+	const covered, doubted, uncovered = "recovered/redone", "unknown/unverified_redo", "failed/unresolved_action"
 	var scripts []script
 	for _, c := range [][3]string{
 		{"pytest tests/a.py::T::test_x", "pytest tests/a.py", covered},
@@ -56,16 +55,22 @@ func TestWhichPassCoversAFailure(t *testing.T) {
 		{"docker push team/app", "docker push team", uncovered},
 		{"pytest tests -k easy", "pytest tests", covered},
 		{"pytest tests -k easy", "pytest -k easy", covered},
-		{"pytest tests", "pytest tests -k easy", uncovered},
-		{"pytest -k hard", "pytest -k easy", uncovered},
+		{"pytest tests", "pytest tests -k easy", doubted},
+		{"pytest -k hard", "pytest -k easy", doubted},
 		{"pytest", "pytest --deselect=tests/a.py", uncovered},
 		{"./gradlew test --tests FooTest", "./gradlew test", covered},
 		{"mvn test -pl core", "mvn test", covered},
+		{"mvn test -pl core -Dtest=A", "mvn test -pl core", covered},
+		{"vitest run e2e/a.ts", "vitest run --exclude e2e", doubted},
+		{"just deploy api/worker", "just deploy api", uncovered},
+		{"npm test -- src/a/b.ts", "npm test -- src/a", covered},
+		{"git push --tags", "git push -u origin feat", uncovered},
+		{"pytest", "DRY_RUN=1 pytest", covered},
 		{"mvn package", "mvn package -DskipTests", uncovered},
 		{"git push", "git push -u origin feat", covered},
 		{"git push", "git push origin other", uncovered},
 		{"git push origin main", "git push -u origin feat", uncovered},
-		{"git push origin feat", "git push origin --delete feat", uncovered},
+		{"git push origin feat", "git push origin --delete feat", doubted},
 		{"gh pr merge --squash 12", "gh pr merge --squash 13", uncovered},
 	} {
 		scripts = append(scripts, script{c[0] + ", then " + c[1], Run(shell(c[0], 1), shell(c[1], 0)), c[2]})
@@ -90,6 +95,10 @@ func TestAnotherActionOnTheSameTargetProvesNothing(t *testing.T) {
 		{"create_page", `{"page_id":1,"title":"a"}`, `{"page_id":1,"title":"b"}`, redone},
 		{"update_profile", `{"user_id":1,"name":"a"}`, `{"user_id":1,"name":"b"}`, redone},
 		{"execute_sql", `{"project_id":1,"query":"INSERT"}`, `{"project_id":1,"query":"SELECT 1"}`, doubted},
+		{"http_request", `{"url":"u","method":"post"}`, `{"url":"u","method":"POST"}`, redone},
+		{"send_invoice", `{"id":1,"to":"a"}`, `{"id":1,"to":"b"}`, redone},
+		{"create_http_monitor", `{"url":"u","method":"GET"}`, `{"url":"v","method":"GET"}`, "failed/unresolved_action"},
+		{"search_api", `{"url":"u","method":"POST"}`, `{"url":"v","method":"POST"}`, "recovered/moved_on"},
 		{"search_docs", `{"index_id":1,"query":"a"}`, `{"index_id":1,"query":"b"}`, redone},
 		{"edit_file", `{"path":"a","operation":"replace"}`, `{"path":"a","operation":"insert"}`, redone},
 	} {
@@ -110,12 +119,14 @@ func TestAPatchIsRedoneFileByFile(t *testing.T) {
 }
 
 func TestTargetRuleThatMatchesNoArgument(t *testing.T) {
-	user := rules{tools: []classify.Rule{{Name: "refund*", Target: []string{"order_id"}, Once: true}}, settings: defaults.settings}
+	user := rules{tools: []classify.Rule{{Name: "refund*", Target: []string{"order_id"}, Once: true}, {Name: "bash", Target: []string{"job"}}}, settings: defaults.settings}
 	refund := func(arguments string) Step { return Tool("refund", arguments, "") }
 	user.check(t, []script{
 		{"another is no redo", Run(refund(`{"ref":1}`).Failed("no"), refund(`{"ref":2}`)), "failed/unresolved_action"},
 		{"another is no duplicate", Run(refund(`{"ref":1}`), refund(`{"ref":2}`)), "clean/clean"},
 		{"the same is a duplicate", Run(refund(`{"ref":1}`), refund(`{"ref":1}`)), "failed/duplicate_write"},
+		{"only noise differs", Run(refund(`{"note":"a"}`), refund(`{"note":"a","timeout":3}`)), "failed/duplicate_write"},
+		{"a shell keeps its checks", Run(shell("cd a && pytest", 1), shell("pytest", 0)), "recovered/redone"},
 		{"only payload", Run(refund(`{"note":"a"}`), refund(`{"note":"b"}`)), "clean/clean"},
 		{"left out, then given", Run(refund(`{"sum":1}`).Failed("no"), refund(`{"order_id":1,"sum":2}`)), "recovered/redone"},
 	})

@@ -42,8 +42,6 @@ func findDuplicates(calls []assemble.Call) []*assemble.Call {
 	type write struct {
 		tool   string
 		target record.Digest
-		// arguments stand in for a missing target.
-		arguments record.Hash
 	}
 	var duplicates []*assemble.Call
 	done := map[write]bool{}
@@ -52,11 +50,7 @@ func findDuplicates(calls []assemble.Call) []*assemble.Call {
 		if !succeeded(call) || !call.Tool.Action.Once || !call.Tool.Action.Target.Source.Visible() {
 			continue
 		}
-		action := &call.Tool.Action
-		key := write{tool: action.Tool, target: action.Target.Digest}
-		if action.Target.Source == vocab.TargetSourceMissing {
-			key.arguments = action.Identity
-		}
+		key := write{call.Tool.Action.Tool, call.Tool.Action.Target.Digest}
 		if done[key] {
 			duplicates = append(duplicates, call)
 		}

@@ -92,10 +92,10 @@ type Check struct {
 	Operands []Hash
 	// Enclosing lists single operands that take in all of these, such as their folder.
 	Enclosing []Hash
-	// Narrowing stands for the flags that leave out a part of the check, if any.
-	Narrowing Hash
-	// SpellsDefault is set when the operands are those that the check takes without any.
-	SpellsDefault bool
+	// Narrowing lists the flags that leave out a part of the check.
+	Narrowing []Hash
+	// DefaultOperands is set when the operands, if any, are those that the check takes by itself.
+	DefaultOperands bool
 	// Masked is set when the line can exit 0 although this command failed.
 	Masked bool
 	// Blameless is set when a failure of the line cannot be this command's.

@@ -4,8 +4,8 @@ package literal
 type Cursor struct {
 	rest string
 	// closer is zero for Python's bare key=value key=value, which ends with the text.
-	closer                byte
-	done, whole, followed bool
+	closer      byte
+	done, whole bool
 }
 
 // Open returns a Cursor on the object or list that text starts with.
@@ -51,9 +51,6 @@ func (c *Cursor) Member() (name, value Value, ok bool) {
 // Whole reports whether the cursor reached the container's end, with nothing after it.
 func (c *Cursor) Whole() bool { return c.whole }
 
-// Followed reports whether the cursor reached the container's end, with more text after it.
-func (c *Cursor) Followed() bool { return c.followed }
-
 func (c *Cursor) advance() bool {
 	if c.done {
 		return false
@@ -66,7 +63,6 @@ func (c *Cursor) advance() bool {
 		c.done, c.whole = true, c.closer == 0
 	case c.rest[0] == c.closer:
 		c.done, c.whole = true, skipSpace(c.rest[1:]) == ""
-		c.followed = !c.whole
 	}
 	return !c.done
 }

@@ -65,7 +65,7 @@ func (r *Reader) readExitCode(found *Finding, f *fields) {
 		timedOut := code == noExitCode &&
 			(saysTimeout(f.message.Raw) || saysTimeout(f.failure.Raw) || saysTimeout(f.output.Raw) || namesTimeout(message))
 		found.exit(code, timedOut, message)
-	case shell && !ok && f.signal.Kind == literal.KindString && !f.signal.Empty():
+	case shell && !ok && strings.HasPrefix(r.arena.Text(f.signal), "SIG"):
 		found.fail(vocab.CauseResult, r.describe(f, ""))
 	case shell && (f.exitCode.Kind == literal.KindNull || f.running.Kind == literal.KindTrue || f.interrupted && !ok):
 		found.Unfinished = true
@@ -79,7 +79,7 @@ func (r *Reader) readStatedExit(found *Finding, opening, text string) bool {
 		body = withoutFooter(text)
 	}
 	last := lastStatement(body)
-	if r.quotesFile {
+	if r.quotesFile && strings.Contains(last, "=") {
 		last = ""
 	}
 	if r.readExit(found, opening, text, r.effect == vocab.EffectShell) {
@@ -95,10 +95,6 @@ func (r *Reader) readStatedExit(found *Finding, opening, text string) bool {
 		last = raised
 	}
 	return r.readExit(found, trimOpening(last), text, false)
-}
-
-func (r *Reader) endsWithExitCode(text string) bool {
-	return text[0] == '{' && r.readStatedExit(&Finding{}, "", text)
 }
 
 func withoutFooter(text string) string {

@@ -20,9 +20,7 @@ type fields struct {
 	hasStreams bool
 	// interrupted is set when the command was stopped, or left to run on.
 	interrupted bool
-	// followed is set when more text comes after the object's end.
-	followed bool
-	count    int
+	count       int
 }
 
 func (r *Reader) readFields(f *fields, text string) (isObject bool) {
@@ -49,7 +47,7 @@ func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 		case "running", "is_running", "isRunning", "still_running":
 			f.running = value
 		case "interrupted", "timedOutAfterMs", "backgroundTaskId":
-			f.interrupted = f.interrupted || !value.Empty()
+			f.interrupted = f.interrupted || r.isSet(value)
 		case "signal":
 			f.signal = value
 		case "type":
@@ -83,7 +81,6 @@ func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 		// Python prints the flag last, so it outlives a cut in the middle.
 		f.isError.Kind = literal.KindTrue
 	}
-	f.followed = members.Followed()
 	return f.count > 0
 }
 
@@ -93,11 +90,6 @@ func (r *Reader) readObject(found *Finding, text string, depth int) (prose strin
 		return "", false
 	}
 	f.exitCode = r.findExitCode(&f)
-	// A command's own output may start with an object, such as a line of its log.
-	isToolsOwn := f.exitCode.Kind != literal.KindNone || f.isError.Kind != literal.KindNone || f.hasStreams
-	if r.effect == vocab.EffectShell && !isToolsOwn && (f.followed || r.endsWithExitCode(text)) {
-		return "", false
-	}
 	prose = r.readInner(found, &f, depth)
 	r.readExitCode(found, &f)
 	if f.isError.Kind == literal.KindTrue || r.isSet(f.failure) || r.isFalse(f.success) {

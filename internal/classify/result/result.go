@@ -71,6 +71,9 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 		return ""
 	}
 	switch {
+	case text[0] == '{' && r.effect == vocab.EffectShell && r.readStatedExit(found, "", text):
+		// The object is the command's own output, such as a line of its log.
+		return text
 	case text[0] == '{' || isPythonResult(text):
 		if prose, ok := r.readObject(found, text, depth); ok {
 			return prose

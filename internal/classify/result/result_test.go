@@ -120,6 +120,8 @@ func TestCommandsThatDidNotExit(t *testing.T) {
 		`{"stdout":"","interrupted":true}`:                                                        {Unfinished: true},
 		`{"stdout":"","timedOutAfterMs":120000}`:                                                  {Unfinished: true},
 		`{"exitCode":null,"signal":"SIGKILL"}`:                                                    {Cause: vocab.CauseResult},
+		`{"stdout":"","signal":"none"}`:                                                           {},
+		"ok: pauses when it was moved to the background":                                          {},
 		`{"exitCode":0,"signal":null}`:                                                            {},
 		"Output: x\nExit Code: 1\nSignal: (none)\nBackground PIDs: (none)\nProcess Group PGID: 4": {Cause: vocab.CauseExitCode, ExitCode: 1},
 		`{"stdout":"","interrupted":false}`:                                                       {},
@@ -138,7 +140,8 @@ func TestOutputThatStartsWithAnObject(t *testing.T) {
 		`{"exit_code":1}` + "\nA note from the harness":               failed,
 		`{"isError":true}` + "\nA note from the harness":              {Cause: vocab.CauseResult},
 		`{"error":"retrying"}` + "\nExit code: 0":                     {},
-		`{"error":"retrying"}` + "\n3 passed":                         {},
+		`{"error":"no"}` + "\nPlease fix your mistakes.":              {Cause: vocab.CauseResult},
+		`{"stdout":"x"}` + "\nExit code: 1":                           failed,
 	} {
 		assert.Equal(t, want, read(text, vocab.EffectShell), text)
 	}
@@ -146,7 +149,7 @@ func TestOutputThatStartsWithAnObject(t *testing.T) {
 
 func TestAnEditMayQuoteAnExitCode(t *testing.T) {
 	assert.Zero(t, new(Reader).ReadEdit("Edited a.py:\nexit_code = 1", vocab.EffectWrite))
-	assert.Equal(t, vocab.CauseExitCode, new(Reader).ReadEdit("Exit code: 1\nno such hunk", vocab.EffectWrite).Cause)
+	assert.Equal(t, vocab.CauseExitCode, new(Reader).ReadEdit("no such hunk\nExit code: 1", vocab.EffectWrite).Cause)
 }
 
 func TestWorkflowStatuses(t *testing.T) {

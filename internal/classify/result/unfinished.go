@@ -15,7 +15,7 @@ var (
 		"background shell started", "command is running", "command is still running", "command running", "command started in",
 		"command still running", "process is still running", "process running", "process started with", "process still running",
 		"running in background", "running in the background", "still running", "the command is still running",
-		"command moved to background", "command was cancelled",
+		"command moved to background", "command was cancelled by",
 	}
 )
 
@@ -28,7 +28,11 @@ func readNoExit(found *Finding, opening, text string) {
 		strings.HasPrefix(text, "The command '") && strings.Contains(tail, "' was cancelled because it took more than"):
 		found.exit(noExitCode, true, text)
 	case startsWithAny(opening, runningPhrases) > 0, strings.Contains(tail, "[The command has no new output after"),
-		strings.Contains(head, "was moved to the background"), strings.Contains(tail, "was moved to the background"):
+		saysMoved(head), saysMoved(tail[strings.LastIndexByte(tail, '\n')+1:]):
 		found.exit(noExitCode, false, text)
 	}
+}
+
+func saysMoved(line string) bool {
+	return strings.HasPrefix(line, "Command ") && strings.Contains(line, "was moved to the background")
 }

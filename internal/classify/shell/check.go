@@ -15,11 +15,11 @@ func (r *Reader) addCommand(written command, at position) {
 		r.readLine(script, at)
 		return
 	}
-	if c.rehearses() || slices.ContainsFunc(written[:len(written)-len(c)], setsDryRun) {
+	if c.rehearses() || slices.ContainsFunc(written, setsDryRun) && slices.ContainsFunc(c, namesDelivery) {
 		r.rehearses = true
 		return
 	}
-	r.scope = record.Check{Narrowing: c.narrowing(), SpellsDefault: c.setsUpstream()}
+	r.scope = record.Check{Narrowing: c.narrowing(), DefaultOperands: c.pushesOwnBranch()}
 	defer func() { r.scope = record.Check{} }()
 	switch program := c.program(); {
 	case r.addKnown(c, at), r.addCustom(c, at), len(c) < len(written) && r.addCustom(written, at):
@@ -94,7 +94,7 @@ func (r *Reader) addProjectScript(program string, plain []string, at position) b
 		return false
 	case plain[0] == "t":
 		r.add(at, plain[1:], program, "test")
-	case isScriptCheck(plain[0]) || slices.Contains(slices.Collect(letterRuns(plain[0])), "check"):
+	case isScriptCheck(plain[0]) || isNamedCheck(plain[0]):
 		r.add(at, plain[1:], program, plain[0])
 	case checkPrograms[plain[0]] || subcommands[plain[0]] != nil:
 		// yarn jest runs the program itself.
@@ -161,7 +161,7 @@ func (r *Reader) add(at position, operands []string, name ...string) {
 	r.operands = r.operands[:start+len(hashes)]
 	if len(hashes) > 0 {
 		check.Operands, start = slices.Clip(hashes), len(r.operands)
-		if r.operands = appendEnclosing(r.operands, name[0], operands); len(r.operands) > start {
+		if r.operands = appendEnclosing(r.operands, name, operands); len(r.operands) > start {
 			check.Enclosing = slices.Clip(r.operands[start:])
 		}
 	}
@@ -171,7 +171,7 @@ func (r *Reader) add(at position, operands []string, name ...string) {
 func (r *Reader) keep(check record.Check) {
 	line := r.checks[r.lineStart:]
 	for i := range line {
-		if kept := &line[i]; kept.Name == check.Name && kept.Narrowing == check.Narrowing && slices.Equal(kept.Operands, check.Operands) {
+		if kept := &line[i]; kept.Name == check.Name && slices.Equal(kept.Narrowing, check.Narrowing) && slices.Equal(kept.Operands, check.Operands) {
 			kept.Masked, kept.Blameless = kept.Masked && check.Masked, kept.Blameless && check.Blameless
 			return
 		}
@@ -182,8 +182,8 @@ func (r *Reader) keep(check record.Check) {
 	}
 	// The last check stands for all the rest, so only a line with the same ones covers it.
 	last := &line[len(line)-1]
-	last.Name = chain(last.Name, check.Name+check.Narrowing)
-	for _, operand := range check.Operands {
+	last.Name = chain(last.Name, check.Name)
+	for _, operand := range slices.Concat(check.Operands, check.Narrowing) {
 		last.Name = chain(last.Name, operand)
 	}
 	last.Masked, last.Blameless = last.Masked || check.Masked, last.Blameless && check.Blameless

@@ -137,15 +137,17 @@ func (c command) appendPlain(plain []string) []string {
 
 func (c command) rehearses() bool {
 	program := c.program()
+	own := ownRehearsalFlags[program]
 	for _, word := range c[1:] {
-		if setsDryRun(word) {
-			return true
+		if word == "--" {
+			// The rest is another program's.
+			own = nil
 		}
 		if !isFlag(word) {
 			continue
 		}
 		flag, value, _ := strings.Cut(word, "=")
-		if rehearsalFlags[flag] && value != "false" && value != "none" || ownRehearsalFlags[program][flag] || word == "-h" && len(c) <= 3 && c[len(c)-1] == word {
+		if rehearsalFlags[flag] && value != "false" && value != "none" || own[flag] || word == "-h" && len(c) <= 3 && c[len(c)-1] == word {
 			return true
 		}
 	}
@@ -156,6 +158,12 @@ func (c command) rehearses() bool {
 func setsDryRun(word string) bool {
 	name, value, _ := strings.Cut(word, "=")
 	return (name == "DRY_RUN" || name == "DRYRUN") && (value == "1" || strings.EqualFold(value, "true") || value == "yes")
+}
+
+// namesDelivery keeps DRY_RUN to scripts that would heed it. Tests run in earnest under it.
+func namesDelivery(word string) bool {
+	return !strings.Contains(word, "test") &&
+		(strings.Contains(word, "deploy") || strings.Contains(word, "release") || strings.Contains(word, "publish"))
 }
 
 func takesValue(program, flag, next string) bool {

@@ -120,7 +120,7 @@ var (
 		--cache-from --color --config --context --cov-report --cwd --dir --directory --features --file --filter --format
 		--git-dir --jobs --junitxml --kubeconfig --log-level --manifest-path --maxfail --output --platform --prefix --project
 		--python --reporter --rootdir --tb --timeout --with --workspace -C -I -L -W -o -coverprofile -ldflags -tags -timeout
-		--cov --coverageDirectory --dist --maxWorkers --outDir --outputFile --profile -covermode -coverpkg -gcflags -mod`)
+		--confcutdir --cov --coverageDirectory --dist --maxWorkers --outDir --outputFile --profile --rootDir -covermode -coverpkg -gcflags -mod`)
 	// settingWords end the names of more such flags, as in --out-dir.
 	settingWords = words.SetOf(`arg config dir directory file format level mode prefix report reporter style threads type url workers xml`)
 	// ownValueFlags do so in one program.
@@ -138,7 +138,7 @@ var (
 		"ssh":            words.SetOf(`-F -J -i -l -p`),
 		"conda":          words.SetOf(`--name -n -p`),
 		"env":            words.SetOf(`-u`),
-		"gh":             words.SetOf(`--base --body --body-file --head --repo --title -B -H -R -b -t`),
+		"gh":             words.SetOf(`--assignee --base --body --body-file --head --label --milestone --repo --reviewer --target --title -B -H -R -b -t`),
 		"git":            words.SetOf(`-c`),
 		"gradle":         words.SetOf(`-p`),
 		"kubectl":        words.SetOf(`--namespace -n`),
@@ -168,7 +168,9 @@ var (
 		"tsc":              words.SetOf(`--init --showConfig -v`),
 	}
 	// narrowingFlags pick a part of a check by their value, and ownNarrowingFlags do so in one program.
-	narrowingFlags    = words.SetOf(`--deselect --grep --ignore --ignore-glob --testNamePattern --testPathIgnorePatterns --testPathPattern`)
+	narrowingFlags = words.SetOf(`
+		--deselect --exclude --extend-exclude --grep --ignore --ignore-glob --ignore-pattern --testNamePattern
+	 --testPathIgnorePatterns --testPathPattern`)
 	ownNarrowingFlags = map[string]words.Set{
 		"cargo":   words.SetOf(`--skip`),
 		"dotnet":  words.SetOf(`--filter`),
@@ -180,8 +182,11 @@ var (
 		"pytest":  words.SetOf(`-k -m`),
 		"vitest":  words.SetOf(`-t`),
 	}
-	// skipFlags take no value, and leave out a build's tests or a push's commits.
-	skipFlags = words.SetOf(`--delete -DskipTests -Dmaven.test.skip`)
+	// ownSkipFlags take no value, and leave out a build's tests or a push's commits.
+	ownSkipFlags = map[string]words.Set{
+		"git": words.SetOf(`--delete`),
+		"mvn": words.SetOf(`-DskipTests -Dmaven.test.skip`),
+	}
 
 	aliases = map[string]string{
 		"bazelisk": "bazel", "gmake": "make", "gradlew.bat": "gradle", "gradlew": "gradle", "mvnw": "mvn", "py.test": "pytest",

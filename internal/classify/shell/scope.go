@@ -9,37 +9,47 @@ import (
 	"github.com/runfailure/runfailure/internal/record"
 )
 
-// narrowing hashes the flags that leave out a part of a check, with their values. It is zero if there are none.
-func (c command) narrowing() (sum record.Hash) {
+// narrowing hashes each flag that leaves out a part of a check, with its value.
+func (c command) narrowing() (hashes []record.Hash) {
 	program := c.program()
 	for i, word := range c {
 		flag, value, joined := strings.Cut(word, "=")
 		switch {
-		case skipFlags[flag] && value != "false":
-			sum += label.Hash(flag)
+		case ownSkipFlags[program][flag] && value != "false":
+			value = ""
 		case !narrows(program, flag):
-		case joined:
-			sum += chain(label.Hash(flag), label.Hash(value))
-		case i+1 < len(c):
-			sum += chain(label.Hash(flag), label.Hash(c[i+1]))
+			continue
+		case !joined && i+1 < len(c):
+			value = c[i+1]
+		}
+		hash := chain(label.Hash(flag), label.Hash(value))
+		if last := len(hashes) - 1; last == record.MaxOperands-1 {
+			hashes[last] = chain(hashes[last], hash)
+		} else {
+			hashes = append(hashes, hash)
 		}
 	}
-	return sum
+	return hashes
 }
 
 func narrows(program, flag string) bool {
 	return narrowingFlags[flag] || ownNarrowingFlags[program][flag]
 }
 
-// setsUpstream reports whether a push names the branch that a bare git push would have taken.
-func (c command) setsUpstream() bool {
-	return c.program() == "git" && (slices.Contains(c, "-u") || slices.Contains(c, "--set-upstream"))
+// pushesOwnBranch reports whether c is a push of the current branch, bare or with the upstream that a bare one lacked.
+func (c command) pushesOwnBranch() bool {
+	if c.program() != "git" || slices.Contains(c, "--tags") || slices.Contains(c, "--all") || slices.Contains(c, "--mirror") {
+		return false
+	}
+	return slices.Contains(c, "-u") || slices.Contains(c, "--set-upstream") || len(c.appendPlain(nil)) == 1
 }
 
 // appendEnclosing appends the operands that would each take in all of these:
 // tests/a.py and tests for tests/a.py::test_x, or pkg/... for Go's pkg/a.
-func appendEnclosing(hashes []record.Hash, program string, operands []string) []record.Hash {
-	if len(operands) == 0 || !checkPrograms[program] && !scriptRunners[program] && program != "go" {
+func appendEnclosing(hashes []record.Hash, name, operands []string) []record.Hash {
+	program := name[0]
+	runsTests := scriptRunners[program] && strings.Contains(name[len(name)-1], "test")
+	if len(operands) == 0 || !checkPrograms[program] && !runsTests && program != "go" {
 		return hashes
 	}
 	outer, suffix := cleanOperand(program, operands[0]), ""

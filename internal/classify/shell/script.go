@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,11 @@ func isScriptCheck(name string) bool {
 		}
 	}
 	return false
+}
+
+// isNamedCheck takes check:types and type-check, but not check-updates or health-check.
+func isNamedCheck(script string) bool {
+	return slices.Contains(strings.Split(script, ":"), "check") || script == "type-check" || script == "check-types"
 }
 
 // isScript reports whether a word runs one of the project's scripts.
@@ -42,7 +48,8 @@ func isPythonCheck(c command) bool {
 func isNodeCheck(file string) bool {
 	name := path.Base(file)
 	isFile := nodeExtensions[path.Ext(name)] && !strings.ContainsAny(file, " (")
-	return isFile && !isScratch(file) && (runsSuite(name) || isScriptCheck(name) && !strings.Contains(name, "test"))
+	first := name[:max(0, strings.IndexAny(name, ".-_"))]
+	return isFile && !isScratch(file) && (runsSuite(name) || checkWords[first] && !strings.Contains(name, "test"))
 }
 
 // runsSuite reports whether a file is named like run_tests.py.

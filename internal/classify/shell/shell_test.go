@@ -45,6 +45,7 @@ func TestSpellingsOfOneCheck(t *testing.T) {
 		{"pytest -k a", "pytest -q -k=a", "uv run --extra dev pytest -k a", "uv run --group test pytest -k a"},
 		{"helm upgrade web chart", "helm -n prod upgrade web chart"},
 		{"aws cloudformation deploy", "aws --region eu-west-1 cloudformation deploy"},
+		{"tox", "tox -- -l"},
 		{"gh pr create", "gh -R a/b pr create"},
 		{"vercel deploy", "npx vercel@latest deploy"},
 		{"npm publish", "npm publish --access public"},
@@ -102,7 +103,7 @@ func TestExploring(t *testing.T) {
 		"npm install", "npm run dev", "make clean", "go env", "# pytest", "cat <<E\npytest\nE", "bash -n deploy.sh", "./latest.sh",
 		"just ci", "pytest &", "set -e; pytest && make & ls", "bash /tmp/test_all.sh", "gcc /tmp/a.c",
 		"/usr/bin/test -f a", "/usr/bin/lsb_release", "./test_idea", "docker exec app ls test", "docker exec -d app pytest", "docker run test",
-		"node test_idea.js", "node /tmp/build.js", `node -e "build()"`, "./gradlew :app:bootRun", "mvn spring-boot:run",
+		"node test_idea.js", "node /tmp/build.js", "node debug_build.js", "npm run health-check", `node -e "build()"`, "./gradlew :app:bootRun", "mvn spring-boot:run",
 	} {
 		assert.Equal(t, Line{}, read(line), line)
 	}

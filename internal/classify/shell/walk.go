@@ -145,6 +145,7 @@ func (w walker) call(call *syntax.CallExpr, at position) {
 		}
 		if word := assign.Name.Value + "=" + w.text(assign.Value.Parts); setsDryRun(word) {
 			c = append(command{word}, c...)
+			break
 		}
 	}
 	w.reader.addCommand(c, at)

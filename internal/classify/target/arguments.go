@@ -142,6 +142,9 @@ func (a *Arguments) add(key string, value literal.Value) {
 	arg := argument{name: a.tool.name(key), value: value}
 	if arg.isScalar() {
 		arg.text = strings.TrimSpace(a.arena.Text(value))
+		if arg.folded == "method" && arg.isHTTPMethod() {
+			arg.text = strings.ToUpper(arg.text)
+		}
 		arg.digest, arg.obscured = hashText(arg.text, arg.role == rolePath), value.Cut || isObscured(arg.text)
 	} else {
 		arg.digest = a.hashValue(value, arg.role == rolePath, 0, &arg.obscured)

@@ -13,7 +13,8 @@ import (
 // Every is the path of a target rule that stands for all arguments.
 const Every = "*"
 
-func (a *Arguments) byRule(excerpt bool) record.Target {
+// ByRule returns the target that the user's rule gives, which is missing if the call has none of its arguments.
+func (a *Arguments) ByRule(excerpt bool) record.Target {
 	found := selection{excerpt: excerpt}
 	complete := a.state == stateWhole && !a.shortened
 	if slices.Contains(a.tool.Paths, Every) {

@@ -52,7 +52,7 @@ func (a *Arguments) Target(excerpt bool) record.Target {
 	}
 	if len(a.tool.Paths) > 0 {
 		// A rule's glob may match a tool that has none of its arguments.
-		if target := a.byRule(excerpt); target.Source != vocab.TargetSourceMissing {
+		if target := a.ByRule(excerpt); target.Source != vocab.TargetSourceMissing {
 			return target
 		}
 	}
@@ -83,6 +83,17 @@ func (a *Arguments) Target(excerpt bool) record.Target {
 	return a.pick(vocab.TargetSourceArguments, excerpt, func(arg *argument) bool {
 		return arg.role == roleRequestID || arg.role == rolePayload && !arg.isScalar()
 	})
+}
+
+// Payload stands for the content of a call that names no target.
+func (a *Arguments) Payload() record.Digest {
+	var content combined
+	for i := range a.list {
+		if arg := &a.list[i]; arg.role == rolePayload {
+			content.add(arg.hash, arg.digest)
+		}
+	}
+	return content.sum(false).Bytes()
 }
 
 func (a *Arguments) pick(source vocab.TargetSource, excerpt bool, wanted func(*argument) bool) record.Target {

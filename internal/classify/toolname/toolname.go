@@ -47,7 +47,7 @@ func Read(name string) Traits {
 		Words:        all,
 		Writes:       writeVerbs.Any(own),
 		Creates:      createVerbs.Any(own),
-		SendsRequest: requestWords.Any(all),
+		SendsRequest: requestWords.Any(own) && !slices.ContainsFunc(own, func(w string) bool { return isVerb(w) && !requestVerbs[w] }),
 		EditsFile:    editsFile(own),
 		RunsCode:     codeWords.Any(all) && (len(all) == 1 || codeWords.Any(slices.DeleteFunc(slices.Clone(all), isCode))),
 		Dispatches:   dispatchVerbs.Any(all) && dispatchNouns.Any(all),

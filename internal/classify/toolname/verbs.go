@@ -18,7 +18,7 @@ var (
 
 var (
 	// leadingNouns are reading verbs that also start the name of a resource, which one of resourceVerbs then acts on.
-	leadingNouns  = words.SetOf(`check compute filter list load query scan search view`)
+	leadingNouns  = words.SetOf(`check compute filter load scan search`)
 	resourceVerbs = words.SetOf(`add create delete destroy insert remove upsert`)
 	// questionWords show that the last verb is only asked about, as in check_can_delete.
 	questionWords = words.SetOf(`after before can for may should to`)
@@ -26,7 +26,8 @@ var (
 
 var (
 	createVerbs  = words.SetOf(`add create insert invite post schedule send`)
-	requestWords = words.SetOf(`api curl http request rest`)
+	requestWords = words.SetOf(`api curl fetch http request rest`)
+	requestVerbs = words.SetOf(`call do execute fetch invoke make perform request send`)
 )
 
 var writeVerbs = words.SetOf(`
