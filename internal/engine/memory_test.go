@@ -193,6 +193,31 @@ func TestResendOfAnEvictedEndedRunIsNotCleared(t *testing.T) {
 	assert.Equal(t, vocab.ReasonEvidenceLost, r.latest()[TraceID(0).String()].Reason)
 }
 
+func TestEvictedEndedRunIsNotClearedByItsNextTraceOrAResend(t *testing.T) {
+	for _, restart := range []bool{false, true} {
+		d := startDurable(t, smallMemory)
+		named := func(step Step, trace uint64) []ptrace.Span {
+			return step.With("runfailure.run.id", "job").Spans(trace, d.clock.Now())
+		}
+		unnamed := silentFailure.Spans(1, Past)
+		d.send(slices.Concat(named(silentFailure, 0), unnamed)...)
+		d.after(grace)
+		for trace := uint64(10); d.evictions[tracker.EvictionEnded] < 10; trace++ {
+			d.send(Run().Spans(trace, Past)...)
+			d.after(100 * time.Millisecond)
+		}
+		if restart {
+			d.crash()
+		}
+		d.send(slices.Concat(named(Run(), 2), unnamed[2:], Run().Spans(3, d.clock.Now()))...)
+		d.after(grace)
+		latest := d.latest()
+		assert.Equal(t, vocab.ReasonEvidenceLost, latest["job"].Reason, "restart: %v", restart)
+		assert.Equal(t, vocab.ReasonEvidenceLost, latest[TraceID(1).String()].Reason, "restart: %v", restart)
+		assert.Equal(t, vocab.ReasonClean, latest[TraceID(3).String()].Reason, "restart: %v", restart)
+	}
+}
+
 // sendMany adds copies of one span to trace 0, below its span 1.
 func (r *rig) sendMany(step Step, count uint64) {
 	const batchSize = 500

@@ -58,7 +58,8 @@ func (j *Journal) rewrite(ctx context.Context) error {
 		return ErrSuspended
 	}
 	next := j.head
-	next.first, next.gap, next.overflowed = cut, false, j.runs.Overflowed()
+	next.first, next.gap = cut, false
+	next.overflowed, next.evictedEnded = j.runs.Overflowed(), j.runs.EvictedEnded()
 	if err := j.write(ctx, next, j.deletesBefore(cut)...); err != nil {
 		return err
 	}

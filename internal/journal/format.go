@@ -66,6 +66,8 @@ type head struct {
 	gap bool
 	// overflowed is set while the tracker remembers more than the journal can hold.
 	overflowed bool
+	// evictedEnded is the same for ended runs, which matter only for late_window.
+	evictedEnded bool
 }
 
 func (h *head) code(c *codec.Coder) {
@@ -73,7 +75,7 @@ func (h *head) code(c *codec.Coder) {
 	codec.Number(c, &h.next)
 	codec.Number(c, &h.blindSpots.Started)
 	codec.Number(c, &h.blindSpots.Damaged)
-	c.Flags(&h.gap, &h.overflowed)
+	c.Flags(&h.gap, &h.overflowed, &h.evictedEnded)
 }
 
 func (h head) value() []byte {

@@ -42,7 +42,7 @@ func (j *Journal) Append(ctx context.Context, entry *Entry) error {
 	}
 	next := j.head
 	next.next++
-	next.overflowed = j.runs.Overflowed()
+	next.overflowed, next.evictedEnded = j.runs.Overflowed(), j.runs.EvictedEnded()
 	if err := j.write(ctx, next, storage.SetOperation(entryKey(j.head.next), value)); err != nil {
 		return err
 	}

@@ -48,6 +48,9 @@ func Open(ctx context.Context, client storage.Client, runs *tracker.Tracker, pen
 	if damaged || j.head.overflowed {
 		j.head.blindSpots.Damaged = now
 	}
+	if j.head.evictedEnded {
+		runs.RestoreEvictedEnded(now)
+	}
 	runs.SetBlindSpots(j.head.blindSpots)
 	return j, nil
 }

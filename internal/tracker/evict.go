@@ -158,9 +158,14 @@ func (h *hearing) evict(u *unit) {
 	}
 	if standing == phaseEnded {
 		if h.forgetUnit(u) {
-			// A sender may yet repeat the run's last batch, which alone could look clean.
+			// A repeat of the run's last batch, or its next trace, could look clean alone.
 			for _, v := range u.views {
 				h.endedEarly.add(v.trace.ownLink(), h.settings.MaxMemory)
+				for _, l := range v.links {
+					if l.kind == linkRun {
+						h.endedEarly.add(l, h.settings.MaxMemory)
+					}
+				}
 			}
 			h.changes.Evictions = append(h.changes.Evictions, EvictionEnded)
 		}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/bits-and-blooms/bloom/v3"
+
+	"github.com/runfailure/runfailure/internal/record"
 )
 
 // forgotten remembers the links of traces that there was no room for, in
@@ -52,3 +54,17 @@ func (f *forgotten) age(now, lifetime time.Duration) {
 // Overflowed reports whether tombstones have run out lately. The filters that
 // stand in for them do not outlast a restart.
 func (t *Tracker) Overflowed() bool { return t.forgotten.bytes.Load() > 0 }
+
+// EvictedEnded reports whether ended runs have lately been evicted within their late_window.
+func (t *Tracker) EvictedEnded() bool { return t.endedEarly.bytes.Load() > 0 }
+
+// lostFilter marks the restart that lost a filter. It is zero if none did.
+type lostFilter struct {
+	at           record.Time
+	lastRestored Life
+}
+
+// RestoreEvictedEnded notes, once a journal has been replayed, that EvictedEnded held when it was last written.
+func (t *Tracker) RestoreEvictedEnded(now record.Time) {
+	t.lostEndedEarly = lostFilter{at: now, lastRestored: Life(t.lives.Load())}
+}

@@ -28,7 +28,7 @@ func (t *Tracker) SetBlindSpots(spots BlindSpots) { t.blindSpots = spots }
 func (h *hearing) loss(run *heardRun, by vocab.ClosedBy) judge.Loss {
 	started := h.blindSpots.Started
 	switch {
-	case by == vocab.ClosedByLimit, run.wasLost(), h.limitTime(run) == 0, h.continuesLostTrace(run):
+	case by == vocab.ClosedByLimit, run.wasLost(), h.limitTime(run) == 0, h.continuesLostTrace(run), h.mayContinueEvicted(run):
 		return judge.LossLimit
 	case run.Start < h.unreadBefore(run.views[0].trace.key.Tenant):
 		return judge.LossLimit
@@ -58,7 +58,7 @@ func (h *hearing) continuesLostTrace(run *heardRun) bool {
 	}
 	owner := run.views[0].trace.key.Tenant
 	named, pause := runLink(owner, run.ID), conversationLink(owner, run.Conversation).as(linkPause)
-	if h.forgotten.mayHave(named) || run.Conversation != "" && h.forgotten.mayHave(pause) {
+	if h.forgotten.mayHave(named) || h.endedEarly.mayHave(named) || run.Conversation != "" && h.forgotten.mayHave(pause) {
 		return true
 	}
 	return slices.ContainsFunc(h.views, func(v *view) bool {
@@ -68,6 +68,15 @@ func (h *hearing) continuesLostTrace(run *heardRun) bool {
 		return slices.Contains(v.links, pause) && run.mayResume(v.trace.awaited) ||
 			v.trace.ownLink() == named || slices.Contains(v.links, named)
 	})
+}
+
+// mayContinueEvicted stands in for endedEarly after a restart. It holds for a
+// run that is new since then, but began earlier or has an id that others may have had.
+func (h *hearing) mayContinueEvicted(run *heardRun) bool {
+	lost := &h.lostEndedEarly
+	return lost.at != 0 && (run.Start < lost.at || run.ID != run.Traces[0].String()) &&
+		!slices.ContainsFunc(run.views, func(v *view) bool { return v.life <= lost.lastRestored }) &&
+		slices.ContainsFunc(run.views, func(v *view) bool { return v.openSince < h.settings.LateWindow })
 }
 
 // mayResume reports whether the run could take up a pause of which only the tools are known.

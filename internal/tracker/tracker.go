@@ -68,10 +68,11 @@ type Tracker struct {
 	links     map[link][]*trace
 	forgotten forgotten
 	// endedEarly stands in for ended runs that were evicted within their late_window.
-	endedEarly forgotten
-	blindSpots BlindSpots
-	scratch    []record.Record
-	coder      codec.Coder
+	endedEarly     forgotten
+	lostEndedEarly lostFilter
+	blindSpots     BlindSpots
+	scratch        []record.Record
+	coder          codec.Coder
 }
 
 const (
