@@ -157,7 +157,10 @@ func (c *metricsConnector) Shutdown(ctx context.Context) error {
 		// A flush under way may finish: once cut short, nobody knows whether it arrived.
 		select {
 		case <-c.stopped:
-			err = c.flush(ctx, series.FlushLast)
+			// Returning a refusal would make a reload end the collector.
+			if refusal := c.flush(ctx, series.FlushLast); refusal != nil {
+				c.telemetry.logger.Error("The last metrics were refused, and their counts are lost", zap.Error(refusal))
+			}
 		case <-ctx.Done():
 			err = ctx.Err()
 		}

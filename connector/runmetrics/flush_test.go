@@ -12,6 +12,8 @@ import (
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/otel/sdk/metric/metricdata"
 	"go.opentelemetry.io/otel/sdk/metric/metricdata/metricdatatest"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/metadatatest"
 )
@@ -125,12 +127,15 @@ func TestShutdownFlushesTheLastInterval(t *testing.T) {
 	assert.Less(t, got[0].end.AsTime().UnixMilli(), got[1].end.AsTime().UnixMilli())
 }
 
-func TestShutdownReportsARefusal(t *testing.T) {
+func TestShutdownLogsARefusal(t *testing.T) {
 	f := newFixture(t)
+	core, logs := observer.New(zap.ErrorLevel)
+	f.telemetry.logger = zap.New(core)
 	f.guard = func(context.Context) error { return errDown }
 	require.NoError(t, f.Start(t.Context(), componenttest.NewNopHost()))
 	f.send(verdict(0, tally(failedRun, 1)))
-	assert.ErrorIs(t, f.Shutdown(t.Context()), errDown)
+	require.NoError(t, f.Shutdown(t.Context()), "an error would abort a reload")
+	assert.Equal(t, 1, logs.FilterMessageSnippet("counts are lost").Len())
 }
 
 func TestStalledBackendBlocksNeitherSpansNorShutdown(t *testing.T) {

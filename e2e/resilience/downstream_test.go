@@ -85,3 +85,17 @@ func TestOutageDoesNotFireIdleTimers(t *testing.T) {
 		})
 	}
 }
+
+func TestReloadGoesOnWhileDownstreamRefuses(t *testing.T) {
+	t.Parallel()
+	runs := workload.Runs(seed, 1, 2)
+	r := start(t, withMetrics)
+	r.Send(agenttest.Batch(workload.Heads(runs[:1])...))
+	r.sink.SetMode(harness.Refuse)
+	r.collector.Reload()
+	r.collector.AwaitLog("Dropped verdicts", 1)
+
+	r.sink.SetMode(harness.Accept)
+	r.sendLive(runs[1].Spans)
+	assert.Contains(t, r.sink.AwaitRuns(1), runs[1].Key)
+}

@@ -90,7 +90,7 @@ func TestStopReportsVerdictsThatItCouldNotDeliver(t *testing.T) {
 		require.NoError(t, r.clock.BlockUntilContext(t.Context(), 1))
 		r.clock.Advance(time.Minute)
 	}
-	require.ErrorIs(t, <-stopped, errBusy)
+	require.NoError(t, <-stopped, "an error would abort a reload")
 	assert.Equal(t, 1, r.dropped)
 }
 
@@ -102,7 +102,7 @@ func TestStopThatIsOutOfTimeStillCountsItsVerdicts(t *testing.T) {
 		r := startRig(t)
 		r.send(spansOf(1, Run())...)
 		r.downstream = refuse
-		require.ErrorIs(t, r.Stop(expired), errBusy)
+		require.NoError(t, r.Stop(expired))
 		require.Equal(t, 1, r.dropped)
 	}
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 
@@ -19,23 +18,24 @@ func (e *Engine) Stop(ctx context.Context) error {
 	}
 	defer e.unlock()
 	e.delivery, e.repair = retry{}, retry{}
-	if e.offline {
-		return e.drain(ctx, e.runs.EndOfInput())
+	switch {
+	case e.offline:
+		e.drain(ctx, e.runs.EndOfInput())
+	case e.journal == nil:
+		e.drain(ctx, e.runs.Stop(e.flow.Now()))
+	default:
+		e.deliver(ctx)
+		if e.tendJournal(ctx); e.journal.Incomplete() {
+			e.drain(ctx, e.runs.Stop(e.flow.Now()))
+		}
+		return e.journal.Close(ctx)
 	}
-	if e.journal == nil {
-		return e.drain(ctx, e.runs.Stop(e.flow.Now()))
-	}
-
-	e.deliver(ctx)
-	var err error
-	if e.tendJournal(ctx); e.journal.Incomplete() {
-		err = e.drain(ctx, e.runs.Stop(e.flow.Now()))
-	}
-	return errors.Join(err, e.journal.Close(ctx))
+	return nil
 }
 
-// drain delivers all verdicts, or counts those that it could not.
-func (e *Engine) drain(ctx context.Context, work iter.Seq[*tracker.Changes]) error {
+// drain delivers all verdicts, or reports those that it could not. That is no
+// error, as one would make a reload end the collector.
+func (e *Engine) drain(ctx context.Context, work iter.Seq[*tracker.Changes]) {
 	attempts, dropped := stopAttempts, 0
 	var refusal error
 	flush := func() {
@@ -55,9 +55,7 @@ func (e *Engine) drain(ctx context.Context, work iter.Seq[*tracker.Changes]) err
 		e.commit(ctx, changes)
 		flush()
 	}
-	if dropped == 0 {
-		return nil
+	if dropped > 0 {
+		e.settings.Monitor.VerdictsDropped(ctx, dropped, fmt.Errorf("not delivered before the stop: %w", refusal))
 	}
-	e.settings.Monitor.VerdictsDropped(ctx, dropped, refusal)
-	return fmt.Errorf("%d verdicts were not delivered before the stop: %w", dropped, refusal)
 }

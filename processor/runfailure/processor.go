@@ -89,7 +89,7 @@ func (p *runProcessor) restore(ctx context.Context, host component.Host) error {
 	}
 	client, err := store.GetClient(ctx, component.KindProcessor, p.id, "")
 	if err != nil {
-		return fmt.Errorf("%w (with storage, each pipeline and each collector needs a run_failure of its own)", err)
+		return fmt.Errorf("%w (if it is in use, give each pipeline and each collector a run_failure of its own; if it is damaged, empty the file)", err)
 	}
 	if err := p.engine.StartFrom(ctx, client); err != nil {
 		return errors.Join(err, client.Close(ctx))
