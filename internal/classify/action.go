@@ -63,15 +63,18 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 
 func (w *Worker) effectAndGroup(t *tool, command string) (vocab.Effect, record.Hash) {
 	effect, group := t.rule.Effect, t.ownGroup
-	method := w.arguments.HTTPMethod()
+	method := ""
+	if t.Traits.SendsRequest {
+		method = w.arguments.HTTPMethod()
+	}
 	safeMethod := method == "GET" || method == "HEAD" || method == "OPTIONS"
 	switch traits := &t.Traits; {
 	case effect != vocab.EffectNone:
 	case traits.Shell, command != "" && !traits.NoShell && (traits.MayBeShell || shell.IsCommandLine(command)):
 		effect = vocab.EffectShell
-	case traits.Reads && (!traits.SendsRequest || method == "" || safeMethod):
+	case traits.Reads && (method == "" || safeMethod):
 		effect = vocab.EffectRead
-	case safeMethod && traits.SendsRequest, (traits.EditsFile || !traits.Writes) && toolname.IsReadOperation(w.arguments.Operation()):
+	case safeMethod, (traits.EditsFile || !traits.Writes) && toolname.IsReadOperation(w.arguments.Operation()):
 		// An editor's "view" or an HTTP GET must not redo a write by the same tool.
 		return vocab.EffectRead, ^group
 	default:

@@ -139,6 +139,7 @@ func (r *Reader) addCustom(c command, at position) bool {
 	return false
 }
 
+// add notes a check. It cleans the operands in place.
 func (r *Reader) add(at position, operands []string, name ...string) {
 	check := r.scope
 	check.Masked, check.Blameless = at.masked, at.blameless
@@ -146,9 +147,9 @@ func (r *Reader) add(at position, operands []string, name ...string) {
 		check.Name = chain(check.Name, label.Hash(word))
 	}
 	start := len(r.operands)
-	for _, operand := range operands {
-		if operand = cleanOperand(name[0], operand); operand != "" {
-			r.operands = append(r.operands, label.Hash(operand))
+	for i := range operands {
+		if operands[i] = cleanOperand(name[0], operands[i]); operands[i] != "" {
+			r.operands = append(r.operands, label.Hash(operands[i]))
 		}
 	}
 	slices.Sort(r.operands[start:])

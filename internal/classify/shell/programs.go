@@ -170,7 +170,7 @@ var (
 	// narrowingFlags pick a part of a check by their value, and ownNarrowingFlags do so in one program.
 	narrowingFlags = words.SetOf(`
 		--deselect --exclude --extend-exclude --grep --ignore --ignore-glob --ignore-pattern --testNamePattern
-	 --testPathIgnorePatterns --testPathPattern`)
+		--testPathIgnorePatterns --testPathPattern`)
 	ownNarrowingFlags = map[string]words.Set{
 		"cargo":   words.SetOf(`--skip`),
 		"dotnet":  words.SetOf(`--filter`),

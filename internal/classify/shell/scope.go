@@ -13,6 +13,9 @@ import (
 func (c command) narrowing() (hashes []record.Hash) {
 	program := c.program()
 	for i, word := range c {
+		if !isFlag(word) {
+			continue
+		}
 		flag, value, joined := strings.Cut(word, "=")
 		switch {
 		case ownSkipFlags[program][flag] && value != "false":
@@ -44,7 +47,7 @@ func (c command) pushesOwnBranch() bool {
 	return slices.Contains(c, "-u") || slices.Contains(c, "--set-upstream") || len(c.appendPlain(nil)) == 1
 }
 
-// appendEnclosing appends the operands that would each take in all of these:
+// appendEnclosing appends the operands that would each take in all of these cleaned ones:
 // tests/a.py and tests for tests/a.py::test_x, or pkg/... for Go's pkg/a.
 func appendEnclosing(hashes []record.Hash, name, operands []string) []record.Hash {
 	program := name[0]
@@ -52,13 +55,13 @@ func appendEnclosing(hashes []record.Hash, name, operands []string) []record.Has
 	if len(operands) == 0 || !checkPrograms[program] && !runsTests && program != "go" {
 		return hashes
 	}
-	outer, suffix := cleanOperand(program, operands[0]), ""
+	outer, suffix := operands[0], ""
 	if program == "go" {
 		outer, suffix = strings.TrimSuffix(outer, "/..."), "/..."
 	}
 	for levels := 0; levels < record.MaxEnclosing && len(outer) > 1; levels, outer = levels+1, parentOf(outer) {
-		isOwn := len(operands) == 1 && outer+suffix == cleanOperand(program, operands[0])
-		if !isOwn && !slices.ContainsFunc(operands, func(o string) bool { return !encloses(outer, cleanOperand(program, o)) }) {
+		isOwn := len(operands) == 1 && outer+suffix == operands[0]
+		if !isOwn && !slices.ContainsFunc(operands, func(o string) bool { return !encloses(outer, o) }) {
 			hashes = append(hashes, label.Hash(outer+suffix))
 		}
 	}

@@ -36,10 +36,8 @@ func (a *Arguments) qualifies(arg *argument) bool {
 	case "method", "httpmethod":
 		return arg.isHTTPMethod()
 	}
-	if a.present.has(roleOwnID) || a.find("id", "path") != nil {
-		return false
-	}
 	// What is being made has no id yet, so an id is that of its calendar, project or mailbox.
 	isName := arg.role == roleTitle || arg.folded == "summary" && !a.present.has(roleTitle)
-	return traits.Creates && isName || statementNames[arg.folded] && a.present.has(roleID)
+	describes := traits.Creates && isName || a.present.has(roleID) && statementNames[arg.folded]
+	return describes && !a.present.has(roleOwnID) && a.find("id", "path") == nil
 }
