@@ -57,9 +57,8 @@ func (j *Journal) rewrite(ctx context.Context) error {
 	if j.suspended {
 		return ErrSuspended
 	}
-	next := j.head
+	next := j.currentHead()
 	next.first, next.gap = cut, false
-	next.overflowed, next.evictedEnded = j.runs.Overflowed(), j.runs.EvictedEnded()
 	if err := j.write(ctx, next, j.deletesBefore(cut)...); err != nil {
 		return err
 	}

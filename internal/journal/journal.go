@@ -40,14 +40,20 @@ func (j *Journal) Append(ctx context.Context, entry *Entry) error {
 	if j.suspended {
 		return ErrSuspended
 	}
-	next := j.head
+	next := j.currentHead()
 	next.next++
-	next.overflowed, next.evictedEnded = j.runs.Overflowed(), j.runs.EvictedEnded()
 	if err := j.write(ctx, next, storage.SetOperation(entryKey(j.head.next), value)); err != nil {
 		return err
 	}
 	j.bytes += int64(len(value))
 	return nil
+}
+
+// currentHead is the head with what the tracker's filters hold by now. It needs mu.
+func (j *Journal) currentHead() head {
+	current := j.head
+	current.overflowed, current.evictedEnded = j.runs.Overflowed(), j.runs.EvictedEnded()
+	return current
 }
 
 // write stores a head along with other operations. It needs mu.

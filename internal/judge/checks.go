@@ -17,9 +17,7 @@ func (s *successes) redoChecks(checks []record.Check) redo {
 		if one.proof == unproven {
 			return redo{}
 		}
-		if all.by == nil || one.proof < all.proof || one.proof == all.proof && one.by.End > all.by.End {
-			all = one
-		}
+		all = all.and(one)
 	}
 	return all
 }

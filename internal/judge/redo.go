@@ -32,6 +32,14 @@ type redo struct {
 	by    *assemble.Call
 }
 
+// and adds the redo of one more part of a failure. The weakest counts, and of equals the last.
+func (r redo) and(part redo) redo {
+	if r.by == nil || part.proof < r.proof || part.proof == r.proof && part.by.End > r.by.End {
+		return part
+	}
+	return r
+}
+
 type groupTarget struct {
 	group  record.Hash
 	target record.Digest
@@ -124,8 +132,7 @@ func nearest[T any](latestFirst []T) iter.Seq2[int, T] {
 // mayDiffer reports whether two calls on one target may be two actions, as a refund and a note on one order are.
 func mayDiffer(failed, later *record.Action) bool {
 	return failed.Tool == later.Tool && failed.Effect != vocab.EffectRead && slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
-		kept := findArgument(later, argument.Name)
-		return argument.Qualifies && (kept == nil || kept.Value != argument.Value)
+		return argument.Qualifies && !keeps(later, argument)
 	})
 }
 
@@ -150,9 +157,14 @@ func neverHadTarget(failed, later *record.Action) bool {
 		leftOut = leftOut || argument.NamesTarget && had == nil
 	}
 	return leftOut && !slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
-		kept := findArgument(later, argument.Name)
-		return argument.NamesTarget && (kept == nil || kept.Value != argument.Value)
+		return argument.NamesTarget && !keeps(later, argument)
 	})
+}
+
+// keeps reports whether an action has the argument, with the same value.
+func keeps(action *record.Action, argument record.Argument) bool {
+	kept := findArgument(action, argument.Name)
+	return kept != nil && kept.Value == argument.Value
 }
 
 func findArgument(action *record.Action, name string) *record.Argument {
@@ -172,9 +184,7 @@ func (s *successes) redoFiles(failed *record.Action) redo {
 		if len(edits) == 0 {
 			return redo{}
 		}
-		if next := edits[len(edits)-1]; all.by == nil || next.End > all.by.End {
-			all = redo{proven, next}
-		}
+		all = all.and(redo{proven, edits[len(edits)-1]})
 	}
 	return all
 }

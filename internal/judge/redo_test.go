@@ -68,6 +68,7 @@ func TestWhichPassCoversAFailure(t *testing.T) {
 		{"pytest", "DRY_RUN=1 pytest", covered},
 		{"mvn package", "mvn package -DskipTests", uncovered},
 		{"git push", "git push -u origin feat", covered},
+		{"git push origin main", "git -C repo push -u origin main --force", covered},
 		{"git push", "git push origin other", uncovered},
 		{"git push origin main", "git push -u origin feat", uncovered},
 		{"git push origin feat", "git push origin --delete feat", doubted},
