@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/runfailure/runfailure/bench/load"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

@@ -6,7 +6,7 @@ DEMO_CAPTURES := $(patsubst %,testdata/frameworks/%.otlp.jsonl, \
 	langgraph-openinference/redone mastra/exit_code_redone strands/clean vercel-ai-v7/clean)
 
 demo: demo-notice build ## Start a collector on loopback, replay real agent runs to it, and show their verdicts
-	@go build -o $(TOOLS)/demo ./internal/demo
+	@go -C tools build -o $(TOOLS)/demo ./demo
 	@exec $(TOOLS)/demo $(DEMO_CAPTURES)
 
 demo-notice:

@@ -1,6 +1,6 @@
 .PHONY: test test-race fuzz vet lint
 
-MODULES := . bench dashboards e2e examples/go-agent
+MODULES := . bench dashboards e2e examples/go-agent tools
 FUZZ_TIME ?= 2000x
 GOLANGCI_LINT ?= $(TOOLS)/golangci-lint
 

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/runfailure/runfailure/cmd/runfailure/internal/tracefile"
 	"github.com/runfailure/runfailure/exporter/runreport"
-	"github.com/runfailure/runfailure/internal/failon"
-	"github.com/runfailure/runfailure/internal/phrase"
-	"github.com/runfailure/runfailure/internal/tracefile"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/processor/runfailure"
 )
 
@@ -41,21 +41,21 @@ Exits 1 if a run matches --fail-on, 2 if the input is bad or holds no run, and e
 	flags.StringVar(&options.config, "config", "", "a collector's YAML `file`, for its run_failure settings")
 	flags.StringVar(&options.processor, "processor", "", "the `id` to use if --config has several, such as run_failure/prod")
 	flags.StringVar(&options.format, "format", string(runreport.FormatText), "text, json (one object a line) or junit")
-	flags.StringSliceVar(&options.failOn, "fail-on", failon.Default(), "the `verdicts` and reasons that make the exit code 1; may be empty")
+	flags.StringSliceVar(&options.failOn, "fail-on", report.DefaultFailOn(), "the `verdicts` and reasons that make the exit code 1; may be empty")
 	flags.BoolVar(&options.excerpts, "excerpts", false, "show targets and error messages, which may be sensitive")
 	flags.BoolVar(&options.explain, "explain", false, "show how each call and tool was read")
 	return command
 }
 
 func (o *checkOptions) run(ctx context.Context, paths []string) error {
-	failOn, err := failon.Parse(o.failOn)
+	failOn, err := report.ParseSelection(o.failOn)
 	if err != nil {
 		return fmt.Errorf("--fail-on: %w", err)
 	}
 	reporting := &runreport.Config{Format: runreport.Format(o.format), Explain: o.explain, FailOn: o.failOn}
 	if failOn.Empty() {
 		// The job then leaves the decision to whatever reads the JUnit file.
-		reporting.FailOn = failon.Default()
+		reporting.FailOn = report.DefaultFailOn()
 	}
 	if err = reporting.Validate(); err != nil {
 		return fmt.Errorf("--%w", err)
@@ -80,7 +80,7 @@ func (o *checkOptions) run(ctx context.Context, paths []string) error {
 	case read.spans == 0:
 		return errors.New("no agent run: the input holds no spans")
 	case p.runs == 0:
-		return fmt.Errorf("no agent run in %s: none is an agent, LLM or tool span of a known framework (see docs/frameworks.md)", phrase.Count(read.spans, "span"))
+		return fmt.Errorf("no agent run in %s: none is an agent, LLM or tool span of a known framework (see docs/frameworks.md)", vocab.Count(read.spans, "span"))
 	case p.failed:
 		return errRunsFailed
 	}

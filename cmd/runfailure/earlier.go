@@ -3,9 +3,8 @@ package main
 import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/runfailure/runfailure/internal/phrase"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
@@ -44,7 +43,7 @@ func (e *earlierVerdicts) compare(r *report.Report) {
 
 func (e *earlierVerdicts) warnIfOverturned() {
 	if e.overturned > 0 {
-		warn("cleared " + phrase.Count(e.overturned, "run") + " that a verdict span in the input calls failed: " +
+		warn("cleared " + vocab.Count(e.overturned, "run") + " that a verdict span in the input calls failed: " +
 			"unless the settings differ, the spans were redacted or sampled after that verdict")
 	}
 }

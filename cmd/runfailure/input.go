@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/runfailure/runfailure/internal/tracefile"
+	"github.com/runfailure/runfailure/cmd/runfailure/internal/tracefile"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/runfailure/runfailure/internal/termsafe"
+	"github.com/runfailure/runfailure/internal/show/render"
 )
 
 // version is set by the Makefile.
@@ -61,4 +61,4 @@ func exitCode(err error) int {
 }
 
 // warn is the only way to standard error, since a message may quote a file or a server.
-func warn(message string) { fmt.Fprintln(os.Stderr, "runfailure: "+termsafe.Escape(message)) }
+func warn(message string) { fmt.Fprintln(os.Stderr, "runfailure: "+render.Escape(message)) }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/runfailure/runfailure/internal/agenttest"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 const memoryRuns, memoryToolCalls = 1000, 20

@@ -18,8 +18,8 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"github.com/runfailure/runfailure/exporter/runreport"
-	"github.com/runfailure/runfailure/internal/failon"
-	"github.com/runfailure/runfailure/internal/offline"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/state/engine"
 	"github.com/runfailure/runfailure/internal/wire"
 	"github.com/runfailure/runfailure/processor/runfailure"
 )
@@ -28,7 +28,7 @@ import (
 type pipeline struct {
 	processor processor.Traces
 	exporter  exporter.Traces
-	failOn    failon.Set
+	failOn    report.Selection
 
 	earlier earlierVerdicts
 	runs    int
@@ -37,7 +37,7 @@ type pipeline struct {
 	lost error
 }
 
-func startPipeline(ctx context.Context, judging *runfailure.Config, reporting *runreport.Config, failOn failon.Set) (*pipeline, error) {
+func startPipeline(ctx context.Context, judging *runfailure.Config, reporting *runreport.Config, failOn report.Selection) (*pipeline, error) {
 	p := &pipeline{failOn: failOn}
 	telemetry := component.TelemetrySettings{
 		Logger:         newLogger(),
@@ -55,10 +55,10 @@ func startPipeline(ctx context.Context, judging *runfailure.Config, reporting *r
 	if err != nil {
 		return nil, err
 	}
-	if err = p.exporter.Start(ctx, offline.Host{}); err != nil {
+	if err = p.exporter.Start(ctx, engine.OfflineHost{}); err != nil {
 		return nil, err
 	}
-	return p, p.processor.Start(ctx, offline.Host{})
+	return p, p.processor.Start(ctx, engine.OfflineHost{})
 }
 
 // Capabilities implements consumer.Traces.

@@ -13,10 +13,10 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/runfailure/runfailure/internal/otlpclient"
-	"github.com/runfailure/runfailure/internal/phrase"
-	"github.com/runfailure/runfailure/internal/replay"
-	"github.com/runfailure/runfailure/internal/tracefile"
+	"github.com/runfailure/runfailure/cmd/runfailure/internal/otlpclient"
+	"github.com/runfailure/runfailure/cmd/runfailure/internal/replay"
+	"github.com/runfailure/runfailure/cmd/runfailure/internal/tracefile"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 var defaultEndpoints = map[otlpclient.Protocol]string{
@@ -76,7 +76,7 @@ func (o *replayOptions) run(ctx context.Context, paths []string) error {
 		return cmp.Or(read.problems, errors.New("the input holds no spans"))
 	}
 
-	spans := func(n int64) string { return phrase.Count(n, "span") }
+	spans := func(n int64) string { return vocab.Count(n, "span") }
 	progress := newProgress("Sent", int64(read.spans), spans)
 	err = recording.Play(ctx, time.Now(), func(ctx context.Context, traces ptrace.Traces) error {
 		if err := client.Send(ctx, traces); err != nil {
@@ -87,7 +87,7 @@ func (o *replayOptions) run(ctx context.Context, paths []string) error {
 	})
 	progress.clear()
 	if err == nil {
-		fmt.Printf("Sent %s in %s\n", spans(progress.done), phrase.Count(recording.Traces(), "trace"))
+		fmt.Printf("Sent %s in %s\n", spans(progress.done), vocab.Count(recording.Traces(), "trace"))
 	}
 	return errors.Join(read.problems, err)
 }

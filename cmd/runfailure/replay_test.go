@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/runfailure/runfailure/internal/agenttest"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 func TestReplayedRunsGetTheSameVerdicts(t *testing.T) {

@@ -20,7 +20,7 @@ import (
 
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/metadata"
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/series"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

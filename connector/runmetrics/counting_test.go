@@ -18,8 +18,8 @@ import (
 
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/metadata"
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/metadatatest"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

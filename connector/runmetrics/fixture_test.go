@@ -20,8 +20,8 @@ import (
 
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/metadata"
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/series"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

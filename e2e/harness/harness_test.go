@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/runfailure/runfailure/e2e/harness"
-	"github.com/runfailure/runfailure/internal/agenttest"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 func TestCollectorSenderAndSinkWorkTogether(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"google.golang.org/grpc/metadata"
 
-	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

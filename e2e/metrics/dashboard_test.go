@@ -12,7 +12,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/e2e/harness"
-	. "github.com/runfailure/runfailure/internal/agenttest"
+	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 // run spends 110 tokens.

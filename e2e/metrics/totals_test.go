@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/runfailure/runfailure/e2e/harness"
-	"github.com/runfailure/runfailure/internal/agenttest"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 func startWithSink(t *testing.T, settings ...string) (*harness.Collector, *harness.Sink) {

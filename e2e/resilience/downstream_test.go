@@ -9,8 +9,8 @@ import (
 
 	"github.com/runfailure/runfailure/e2e/harness"
 	"github.com/runfailure/runfailure/e2e/workload"
-	"github.com/runfailure/runfailure/internal/agenttest"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 func TestRefusalLosesNoVerdictAndCountsNothingTwice(t *testing.T) {

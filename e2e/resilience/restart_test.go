@@ -8,8 +8,8 @@ import (
 
 	"github.com/runfailure/runfailure/e2e/harness"
 	"github.com/runfailure/runfailure/e2e/workload"
-	"github.com/runfailure/runfailure/internal/agenttest"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 var interruptions = map[string]func(*harness.Collector){

@@ -12,7 +12,7 @@ import (
 
 	"github.com/runfailure/runfailure/e2e/harness"
 	"github.com/runfailure/runfailure/e2e/workload"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 
 	"github.com/runfailure/runfailure/e2e/harness"
 	"github.com/runfailure/runfailure/e2e/workload"
-	"github.com/runfailure/runfailure/internal/agenttest"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 const tenantHeader = "x-tenant"

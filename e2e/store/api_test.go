@@ -11,9 +11,9 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/e2e/harness"
-	"github.com/runfailure/runfailure/internal/agenttest"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/runfailure/runfailure/e2e/harness"
-	"github.com/runfailure/runfailure/internal/agenttest"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 const config = `

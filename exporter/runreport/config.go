@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/runfailure/runfailure/internal/failon"
+	"github.com/runfailure/runfailure/internal/model/report"
 )
 
 // Format is a way to print verdicts.
@@ -39,7 +39,7 @@ func (c *Config) Validate() error {
 	default:
 		errs = append(errs, fmt.Errorf("format: %q is not one of text, json, junit", c.Format))
 	}
-	if _, err := failon.Parse(c.FailOn); err != nil {
+	if _, err := report.ParseSelection(c.FailOn); err != nil {
 		errs = append(errs, fmt.Errorf("fail_on: %w", err))
 	}
 	return errors.Join(errs...)

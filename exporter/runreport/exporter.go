@@ -12,11 +12,9 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/term"
 
-	"github.com/runfailure/runfailure/internal/failon"
-	"github.com/runfailure/runfailure/internal/render"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/termsafe"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/show/render"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
@@ -55,7 +53,7 @@ func newPrinter(config *Config, out *os.File) (render.Printer, error) {
 	case FormatJSON:
 		return render.NewJSON(out), nil
 	case FormatJUnit:
-		failOn, err := failon.Parse(config.FailOn)
+		failOn, err := report.ParseSelection(config.FailOn)
 		if err != nil {
 			return nil, err
 		}
@@ -87,7 +85,7 @@ func (e *reportExporter) consume(_ context.Context, traces ptrace.Traces) error 
 
 func (e *reportExporter) skip(span ptrace.Span, err error) {
 	e.logger.Warn("Skipped a malformed verdict span",
-		zap.Stringer("trace_id", span.TraceID()), zap.String("error", termsafe.Escape(err.Error())))
+		zap.Stringer("trace_id", span.TraceID()), zap.String("error", render.Escape(err.Error())))
 }
 
 func (e *reportExporter) print(span vocab.SpanID, r *report.Report) error {

@@ -9,7 +9,7 @@ import (
 	"go.opentelemetry.io/collector/exporter/exporterhelper"
 
 	"github.com/runfailure/runfailure/exporter/runreport/internal/metadata"
-	"github.com/runfailure/runfailure/internal/failon"
+	"github.com/runfailure/runfailure/internal/model/report"
 )
 
 // NewFactory returns the factory of the run_report exporter.
@@ -18,7 +18,7 @@ func NewFactory() exporter.Factory {
 }
 
 func createDefaultConfig() component.Config {
-	return &Config{Format: FormatText, FailOn: failon.Default()}
+	return &Config{Format: FormatText, FailOn: report.DefaultFailOn()}
 }
 
 func createTraces(ctx context.Context, set exporter.Settings, cfg component.Config) (exporter.Traces, error) {

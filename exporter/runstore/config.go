@@ -9,7 +9,7 @@ import (
 
 	"go.opentelemetry.io/collector/config/confighttp"
 
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 // Config configures the run_store exporter.

@@ -1,6 +1,6 @@
 package wire
 
-import "github.com/runfailure/runfailure/internal/report"
+import "github.com/runfailure/runfailure/internal/model/report"
 
 // reportFields names the attributes of a verdict span.
 func reportFields(m *mapping, r *report.Report) {

@@ -6,7 +6,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/model/report"
 )
 
 // encodeTallies writes an event for each stretch of tallies with the same origin.

@@ -8,8 +8,8 @@ import (
 	"go.opentelemetry.io/collector/component"
 	"go.uber.org/zap"
 
-	"github.com/runfailure/runfailure/internal/intake"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/tenant"
+	"github.com/runfailure/runfailure/internal/read/intake"
 )
 
 // Config configures the processor. The defaults suit most users.

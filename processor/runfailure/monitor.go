@@ -13,9 +13,9 @@ import (
 	"go.opentelemetry.io/otel/metric"
 	"go.uber.org/zap"
 
-	"github.com/runfailure/runfailure/internal/engine"
-	"github.com/runfailure/runfailure/internal/tracker"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/state/engine"
+	"github.com/runfailure/runfailure/internal/state/tracker"
 	"github.com/runfailure/runfailure/processor/runfailure/internal/metadata"
 )
 

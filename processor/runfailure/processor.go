@@ -14,9 +14,8 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.opentelemetry.io/collector/processor"
 
-	"github.com/runfailure/runfailure/internal/engine"
-	"github.com/runfailure/runfailure/internal/intake"
-	"github.com/runfailure/runfailure/internal/offline"
+	"github.com/runfailure/runfailure/internal/read/intake"
+	"github.com/runfailure/runfailure/internal/state/engine"
 )
 
 // The collector sets no deadline on a shutdown.
@@ -64,7 +63,7 @@ func (p *runProcessor) Start(ctx context.Context, host component.Host) error {
 	if err := p.monitor.start(host, p.engine); err != nil {
 		return err
 	}
-	if _, isOffline := host.(offline.Host); isOffline {
+	if _, isOffline := host.(engine.OfflineHost); isOffline {
 		p.engine.StartOffline()
 		p.stop = p.engine.Stop
 		return nil

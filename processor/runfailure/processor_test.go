@@ -19,10 +19,10 @@ import (
 	"go.opentelemetry.io/otel/sdk/metric/metricdata"
 	"go.opentelemetry.io/otel/sdk/metric/metricdata/metricdatatest"
 
-	"github.com/runfailure/runfailure/internal/agenttest"
-	"github.com/runfailure/runfailure/internal/offline"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/state/engine"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 	"github.com/runfailure/runfailure/internal/wire"
 	"github.com/runfailure/runfailure/processor/runfailure/internal/metadata"
 	"github.com/runfailure/runfailure/processor/runfailure/internal/metadatatest"
@@ -80,7 +80,7 @@ func judgeOffline(t *testing.T, yaml string, run agenttest.Step) (report.Report,
 	var sink consumertest.TracesSink
 	p, err := NewFactory().CreateTraces(t.Context(), processortest.NewNopSettings(metadata.Type), parseConfig(t, yaml), &sink)
 	require.NoError(t, err)
-	require.NoError(t, p.Start(t.Context(), offline.Host{}))
+	require.NoError(t, p.Start(t.Context(), engine.OfflineHost{}))
 	require.NoError(t, p.ConsumeTraces(t.Context(), batchOf(run)))
 	require.NoError(t, p.Shutdown(t.Context()))
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/gobwas/glob"
 
-	"github.com/runfailure/runfailure/internal/classify"
-	"github.com/runfailure/runfailure/internal/intake"
-	"github.com/runfailure/runfailure/internal/judge"
-	"github.com/runfailure/runfailure/internal/tracker"
+	"github.com/runfailure/runfailure/internal/judge/judge"
+	"github.com/runfailure/runfailure/internal/read/classify"
+	"github.com/runfailure/runfailure/internal/read/intake"
+	"github.com/runfailure/runfailure/internal/state/tracker"
 )
 
 func (c *Config) intakeSettings() (intake.Settings, error) {

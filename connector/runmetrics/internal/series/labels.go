@@ -6,7 +6,7 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
-	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/model/report"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/guard"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/store"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 const prefix = "/api/v1"

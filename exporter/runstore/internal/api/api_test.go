@@ -17,8 +17,8 @@ import (
 	"github.com/runfailure/runfailure/exporter/runstore/internal/guard"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/storetest"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 type server struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/database"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
-	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/model/report"
 )
 
 const (

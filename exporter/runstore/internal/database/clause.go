@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 // clause is a piece of SQL with the values of its placeholders.

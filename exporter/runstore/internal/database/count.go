@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
-	"github.com/runfailure/runfailure/internal/tenant"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/tenant"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // Grains are the widths of the buckets in which runs are counted, widest

@@ -9,8 +9,8 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 func openAt(t *testing.T, path string, maxBytes int64) *DB {

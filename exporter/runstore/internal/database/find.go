@@ -7,9 +7,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/tenant"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/tenant"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // maxCandidates bounds the answer for a trace that was split into many runs.

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 const (

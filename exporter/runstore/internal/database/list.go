@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 // Listing is one page of runs, the last to end first. Its reports have no trajectory.

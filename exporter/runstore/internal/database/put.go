@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/model/report"
 )
 
 // Entry is a report that is ready to be stored.

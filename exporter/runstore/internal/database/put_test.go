@@ -11,8 +11,8 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 // revision is a report whose run lasts from one minute to another.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 var addFixture = flag.Bool("add-fixture", false, "write testdata for the current schema, if it has none")

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // Filter selects the runs that match every field. A zero field matches any run.

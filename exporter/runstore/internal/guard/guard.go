@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 // AnyHost in AllowedHosts turns the check of the Host header off.

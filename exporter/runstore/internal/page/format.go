@@ -10,8 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/runfailure/runfailure/internal/phrase"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 var formats = template.FuncMap{
@@ -24,7 +23,7 @@ var formats = template.FuncMap{
 	"percent": func(share *float64) string { return fmt.Sprintf("%.0f%%", math.Floor(*share*100+1e-9)) },
 	"utc":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 	"ago":     ago,
-	"short":   phrase.ShortRun,
+	"short":   vocab.ShortRun,
 	"join":    func(names []string) string { return strings.Join(names, ", ") },
 	"runLink": runLink,
 }

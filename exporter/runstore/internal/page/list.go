@@ -8,8 +8,8 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/database"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 const (

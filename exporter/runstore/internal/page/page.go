@@ -15,7 +15,7 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/guard"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/store"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 //go:embed templates assets

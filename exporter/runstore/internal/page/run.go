@@ -11,9 +11,8 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/store"
-	"github.com/runfailure/runfailure/internal/phrase"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 const maxSuggestions = 20
@@ -56,7 +55,7 @@ func (p *pages) run(r request) (screen, error) {
 	if id != v.Run.ID {
 		v.AskedFor = id
 	}
-	return screen{status: http.StatusOK, Title: v.Verdict.String() + " " + phrase.ShortRun(v.Run.ID), view: v}, nil
+	return screen{status: http.StatusOK, Title: v.Verdict.String() + " " + vocab.ShortRun(v.Run.ID), view: v}, nil
 }
 
 func (p *pages) noReport(r request, id string, answer store.Answer) (screen, error) {

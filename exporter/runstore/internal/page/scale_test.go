@@ -12,8 +12,8 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/database"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // BenchmarkScale reports how much slower each page is with 1,000,000 runs than

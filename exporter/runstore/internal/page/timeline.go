@@ -3,8 +3,8 @@ package page
 import (
 	"slices"
 
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/vocab"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // minWidth, in hundredths, keeps an instant call visible.

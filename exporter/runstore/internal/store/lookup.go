@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
 // State is where a run stands.

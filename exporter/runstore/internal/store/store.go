@@ -12,7 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/database"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/store"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/storetest"
-	"github.com/runfailure/runfailure/internal/report"
-	"github.com/runfailure/runfailure/internal/tenant"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 

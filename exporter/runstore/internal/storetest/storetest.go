@@ -14,7 +14,7 @@ import (
 	"github.com/runfailure/runfailure/exporter/runstore/internal/database"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/store"
-	"github.com/runfailure/runfailure/internal/report"
+	"github.com/runfailure/runfailure/internal/model/report"
 )
 
 // Store lives until its test ends. Its clock starts at sample.Now.

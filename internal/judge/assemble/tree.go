@@ -1,0 +1,114 @@
+package assemble
+
+import (
+	"slices"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// node is a record in its place in the trace.
+type node struct {
+	*record.Record
+	// parent is nil when there is none or it has not arrived.
+	parent *node
+	// runID is the span's own or its nearest ancestor's. Empty means the default.
+	runID string
+	// owner is the nearest agent, LLM or tool span above, in the same run.
+	owner *node
+	// lead is the outermost agent span at or above, in the same run. An agent
+	// that starts after its lead ended is a resume, and leads in its turn.
+	lead *node
+	// agent is the innermost agent span at or above.
+	agent *node
+	// covered is set at and below a span that covers calls.
+	covered bool
+	visit   visit
+}
+
+type visit uint8
+
+const (
+	unvisited visit = iota
+	onPath
+	visited
+)
+
+func compareNodes(a, b *node) int { return record.Compare(a.Record, b.Record) }
+
+func (n *node) isCall() bool {
+	return n.Kind == record.KindLLM || n.Kind == record.KindTool || n.Kind == record.KindToolPart
+}
+
+// isLocalRoot reports whether nothing in this process is above the span. A tool
+// span with a remote parent is an MCP server's: its end says nothing of the run's.
+func (n *node) isLocalRoot() bool {
+	return n.Parent.IsZero() || n.parent == nil && n.HasRemoteParent() && n.Kind != record.KindTool
+}
+
+// tree is the nodes of one trace.
+type tree struct {
+	byEnd, parentsFirst []*node
+}
+
+func newTree(records []record.Record) *tree {
+	nodes := make([]node, len(records))
+	t := &tree{byEnd: make([]*node, len(nodes)), parentsFirst: make([]*node, 0, len(nodes))}
+	for i := range records {
+		nodes[i].Record = &records[i]
+		t.byEnd[i] = &nodes[i]
+	}
+	slices.SortFunc(t.byEnd, compareNodes)
+
+	byID := make(map[vocab.SpanID]*node, len(nodes))
+	for _, n := range t.byEnd {
+		byID[n.ID] = n
+	}
+	for _, n := range t.byEnd {
+		if !n.Parent.IsZero() {
+			n.parent = byID[n.Parent]
+		}
+	}
+	for _, n := range t.byEnd {
+		t.place(n)
+	}
+	for _, n := range t.parentsFirst {
+		n.inherit()
+	}
+	return t
+}
+
+// place adds n and its ancestors to parentsFirst. It cuts a cycle of parents
+// where it closes.
+func (t *tree) place(n *node) {
+	from := len(t.parentsFirst)
+	for ; n != nil && n.visit == unvisited; n = n.parent {
+		n.visit = onPath
+		t.parentsFirst = append(t.parentsFirst, n)
+		if n.parent != nil && n.parent.visit == onPath {
+			n.parent = nil
+		}
+	}
+	path := t.parentsFirst[from:]
+	slices.Reverse(path)
+	for _, placed := range path {
+		placed.visit = visited
+	}
+}
+
+func (n *node) inherit() {
+	if n.runID = n.RunID; n.Kind == record.KindAgent {
+		n.agent = n
+	} else if n.parent != nil {
+		n.agent = n.parent.agent
+	}
+	if parent := n.parent; parent != nil && (n.runID == "" || n.runID == parent.runID) {
+		n.runID, n.owner, n.lead = parent.runID, parent.owner, parent.lead
+		if parent.Kind == record.KindAgent || parent.Kind == record.KindLLM || parent.Kind == record.KindTool {
+			n.owner = parent
+		}
+	}
+	if n.Kind == record.KindAgent && (n.lead == nil || n.Start >= n.lead.End && n.Start > n.lead.Start) {
+		n.lead = n
+	}
+}

@@ -1,0 +1,51 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// hint tells the user how to get rid of an unknown verdict.
+func (t *trial) hint() string {
+	switch t.Report.Reason {
+	case vocab.ReasonEvidenceLost:
+		if t.loss == LossLimit {
+			return "Raise memory_limit_mib, max_calls_per_run, max_run_duration or metadata_cardinality_limit, and check the collector's log for a damaged journal"
+		}
+		if t.loss == LossRebalance {
+			return "Kafka offsets were skipped: set group_instance_id and storage, and filter no spans between the Kafka receiver and run_failure"
+		}
+		return "Set storage, so that open runs outlast a restart of the collector"
+	case vocab.ReasonNeverEnded:
+		return "End and export the agent's span on every exit, or raise idle_timeout if calls are slower than it"
+	case vocab.ReasonUnknownEffect:
+		return "Check whether the write happened, and have the tool report it in runfailure.call.declared"
+	case vocab.ReasonUnverifiedRedo:
+		if t.doubts(hiddenTarget) {
+			return "Record tool arguments, or set runfailure.call.target"
+		}
+		if t.doubts(otherAction) {
+			return "Give the tool a target rule, to say which arguments make two calls the same action"
+		}
+		if t.doubts(narrowed) {
+			return "Rerun checks without flags that leave tests out, such as -k or --ignore"
+		}
+		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
+	case vocab.ReasonToolNotRecorded:
+		return "Record a span for each tool call, and mark approvals with runfailure.interaction.id and .state"
+	case vocab.ReasonNoTelemetry:
+		return "Instrument the agent's LLM and tool calls, and send their spans to this collector"
+	case vocab.ReasonPartialTelemetry:
+		if t.isLoneTool() {
+			return "Pass the agent's trace context to its tool calls, or give them its runfailure.run.id"
+		}
+		return "Instrument the agent's LLM calls, and send their spans to this collector"
+	default:
+		return ""
+	}
+}
+
+func (t *trial) doubts(why proof) bool {
+	return slices.ContainsFunc(t.Failures, func(f Failure) bool { return f.doubt == why })
+}

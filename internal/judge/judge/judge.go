@@ -1,0 +1,88 @@
+// Package judge says what failed in a run and whether it was redone. It is a
+// pure function of the run: no clock, no I/O.
+package judge
+
+import (
+	"github.com/runfailure/runfailure/internal/judge/assemble"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// Settings is the part of the user's config that bears on a verdict.
+type Settings struct {
+	MaxEvidence, MaxTrajectory int
+	// TrustHiddenTargets is hidden_targets: same_tool.
+	TrustHiddenTargets bool
+	// TolerateAfter holds, by the name of a rule, the test for its tolerate_after.
+	TolerateAfter map[string]func(tool string) bool
+}
+
+// Loss is why some of a run's spans may be missing.
+type Loss uint8
+
+// The values of Loss.
+const (
+	LossNone Loss = iota
+	// LossBeforeStart is a run that was under way when the collector started.
+	// Failures that it shows still stand.
+	LossBeforeStart
+	// LossRebalance is a run that was under way when its Kafka partition came here.
+	LossRebalance
+	LossShutdown
+	// LossLimit also stands for a damaged journal.
+	LossLimit
+)
+
+// Judgement is a verdict with all of what the report may only sample.
+type Judgement struct {
+	// Report lacks what only the tracker knows: revision, closure and tenant.
+	Report   report.Report
+	Failures []Failure
+	// Duplicates are the second and later successes of tools with once: true.
+	Duplicates []*assemble.Call
+}
+
+// Failure is a tool call that failed or may have, and what became of it.
+type Failure struct {
+	Call       *assemble.Call
+	Resolution vocab.Resolution
+	RedoneBy   *assemble.Call
+
+	excused bool
+	// doubt is why a failure is unverified.
+	doubt proof
+	rule  string
+}
+
+// PossibleDuplicate reports whether a write may have happened and was then redone.
+func (f *Failure) PossibleDuplicate() bool {
+	return f.Resolution == vocab.ResolutionRedone && f.Call.Result.Outcome == vocab.OutcomeUncertain &&
+		f.Call.Tool.Action.Effect == vocab.EffectWrite
+}
+
+// trial is a run while it is being judged.
+type trial struct {
+	Judgement
+	run               *assemble.Run
+	loss              Loss
+	lastLLM, lastTool *assemble.Call
+}
+
+// Judge gives a run its verdict.
+func (s *Settings) Judge(run *assemble.Run, loss Loss) *Judgement {
+	t := &trial{run: run, loss: loss}
+	t.Failures = s.resolve(run.Calls)
+	t.Duplicates = findDuplicates(run.Calls)
+	t.describeRun()
+	t.countCalls()
+	t.countFailures()
+
+	r := &t.Report
+	r.Verdict, r.Reason = t.verdict()
+	r.Silent = r.Verdict == vocab.VerdictFailed && (run.Top == nil || !run.Top.Result.ShowsError)
+	r.Summary, r.Hint = t.summary(), t.hint()
+	r.Evidence = t.evidence(s.MaxEvidence)
+	r.Failures.Truncated = len(r.Evidence) < len(t.Failures)
+	r.Trajectory = t.trajectory(s.MaxTrajectory)
+	return &t.Judgement
+}

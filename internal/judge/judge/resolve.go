@@ -1,0 +1,59 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/runfailure/runfailure/internal/judge/assemble"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// resolve gives each failure its resolution. It walks backwards, so that each
+// is looked up among the successes that came after it.
+func (s *Settings) resolve(calls []assemble.Call) []Failure {
+	first := slices.IndexFunc(calls, func(c assemble.Call) bool { return c.Failed() })
+	if first < 0 {
+		return nil
+	}
+	var failures []Failure
+	later := newSuccesses()
+	excusing := map[string]bool{}
+	for i := len(calls) - 1; i >= first; i-- {
+		switch call := &calls[i]; {
+		case call.Failed():
+			failures = append(failures, s.resolveOne(call, later, excusing[call.Tool.Action.Rule]))
+		case succeeded(call):
+			later.add(call)
+			for rule, excuses := range s.TolerateAfter {
+				excusing[rule] = excusing[rule] || excuses(call.Tool.Action.Tool)
+			}
+		}
+	}
+	slices.Reverse(failures)
+	return failures
+}
+
+func (s *Settings) resolveOne(call *assemble.Call, later *successes, excusedLater bool) Failure {
+	action := &call.Tool.Action
+	found := later.redo(action)
+	f := Failure{Call: call, excused: call.Tool.Tolerated || excusedLater}
+	ruleDecided := call.Result.Basis == vocab.BasisFailedWhen || action.Target.Source == vocab.TargetSourceRule
+	switch {
+	case found.proof == proven:
+		f.Resolution, f.RedoneBy = vocab.ResolutionRedone, found.by
+		ruleDecided = ruleDecided || found.by.Tool.Action.Tool != action.Tool
+	case found.proof == hiddenTarget && s.TrustHiddenTargets:
+		f.Resolution, f.RedoneBy, f.rule = vocab.ResolutionRedone, found.by, "hidden_targets"
+	case f.excused || action.Effect == vocab.EffectRead || action.Explores:
+		f.Resolution = vocab.ResolutionTolerated
+		ruleDecided = ruleDecided || f.excused || action.EffectByRule
+	case found.proof != unproven:
+		f.Resolution, f.doubt = vocab.ResolutionUnverified, found.proof
+	default:
+		f.Resolution = vocab.ResolutionUnresolved
+		ruleDecided = ruleDecided || action.EffectByRule
+	}
+	if ruleDecided && f.rule == "" {
+		f.rule = action.Rule
+	}
+	return f
+}

@@ -1,0 +1,49 @@
+package record
+
+import "github.com/runfailure/runfailure/internal/model/vocab"
+
+// LLM is the part of a record that only model calls have.
+type LLM struct {
+	Model string
+	Usage Usage
+	// Requests are the tool calls that the reply asks for, in order.
+	Requests []Request
+	// WantsTools is set when the finish reason asks for tools.
+	WantsTools bool
+}
+
+// Usage is what a model call consumed. Input includes both cache classes.
+type Usage struct {
+	Input, Output, CacheRead, CacheWrite int64
+	Cost                                 float64
+	HasCost                              bool
+}
+
+// UsedTokens reports whether the call has any token count.
+func (u Usage) UsedTokens() bool { return u.Input > 0 || u.Output > 0 }
+
+// Request is a tool call as the model asked for it.
+type Request struct {
+	Action Action
+	// Broken is set when the model wrote something other than a JSON object.
+	Broken bool
+}
+
+// Answer is what a framework says, on some other span, about a request that
+// failed, waits or was denied. It matters when the call has no span of its own.
+//
+// A denial that names neither a call id nor a tool is about the pending call
+// that its span resumes.
+type Answer struct {
+	CallID Hash
+	Called string
+	// Outcome is error, waiting or denied.
+	Outcome vocab.Outcome
+	Cause   vocab.Cause
+	// Message is an excerpt, and empty unless excerpts are on.
+	Message string
+	// InInput is set when the answer was known at the span's start, not only at its end.
+	InInput bool
+	// Reads is set when the tool is a read, which a request with no name cannot tell.
+	Reads bool
+}

@@ -1,0 +1,112 @@
+// Package record defines what a span leaves behind: plain, bounded values with
+// no prompt, argument or result in them.
+package record
+
+import (
+	"time"
+
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// Kind is the part that a span plays in a run.
+type Kind uint8
+
+// The values of Kind. The journal stores their numbers.
+const (
+	// KindPlain is HTTP, database and other spans. They give ancestry only.
+	KindPlain Kind = iota
+	// KindStep is a framework's own span, such as a graph node. It can carry
+	// answers, a pause or the requests of the model call in it, but does not make its trace a run.
+	KindStep
+	// KindSignal is any other span with a runfailure.* input attribute.
+	KindSignal
+	KindAgent
+	KindLLM
+	KindTool
+	// KindToolPart holds the outcome of the tool span above it.
+	KindToolPart
+	// KindIgnoredTool is a tool span that the user's ignore holds for. It is no
+	// evidence, but it does account for the model's request.
+	KindIgnoredTool
+)
+
+// MakesRun reports whether a span of this kind is enough to deserve a verdict.
+func (k Kind) MakesRun() bool { return k >= KindSignal && k <= KindToolPart }
+
+// Time is nanoseconds since the Unix epoch, on the producer's clock.
+type Time uint64
+
+// Record is one span.
+type Record struct {
+	Trace      vocab.TraceID
+	ID, Parent vocab.SpanID
+	// End is never before Start.
+	Start, End Time
+	Kind       Kind
+	// Server is set for span kind SERVER.
+	Server bool
+	// Flags are the OTLP span flags.
+	Flags      uint32
+	TraceState string
+	Resource   vocab.Packed
+	Service    string
+	// Copied holds the attributes named by copy_attributes.
+	Copied vocab.Packed
+
+	Dialect, RunID, Conversation, Agent string
+
+	// Result is set on every kind, since any span may turn out to be the top span.
+	Result Result
+	// Resumes is set on a span that says it continues a paused run.
+	Resumes bool
+
+	Tool    Tool
+	LLM     LLM
+	Answers []Answer
+
+	Interaction Interaction
+	Progress    Progress
+
+	// Inherited is set on a span that began before this collector took over its Kafka partition.
+	Inherited bool
+	// Arrived is when the tracker took the record, on its own clock. Only timers read it.
+	Arrived time.Duration
+}
+
+const (
+	flagHasIsRemote = 0x100
+	flagIsRemote    = 0x200
+)
+
+// HasRemoteParent reports whether the producer says that the parent is in another process.
+func (r *Record) HasRemoteParent() bool {
+	return r.Flags&(flagHasIsRemote|flagIsRemote) == flagHasIsRemote|flagIsRemote
+}
+
+// Result is how a span ended.
+type Result struct {
+	Outcome vocab.Outcome
+	Cause   vocab.Cause
+	Basis   vocab.Basis
+	// ExitCode is 0 when there is none.
+	ExitCode int32
+	// ShowsError is set when a trace viewer already shows the span as failed.
+	ShowsError bool
+	// ForEvent is set when a waiting span waits for an event, not a person.
+	ForEvent bool
+	// Message is an excerpt, and empty unless excerpts are on.
+	Message string
+}
+
+// Interaction is a step in a request to a person. State is zero when the span has none.
+type Interaction struct {
+	ID             Hash
+	State          vocab.Interaction
+	ModifiedFields uint32
+}
+
+// Progress is what the span says about the run's steps.
+type Progress struct {
+	Completed, Total       uint32
+	HasCompleted, HasTotal bool
+}

@@ -1,0 +1,103 @@
+package record
+
+import "github.com/runfailure/runfailure/internal/model/vocab"
+
+// Limits that keep a record small whatever the size of the payload.
+const (
+	MaxArguments = 16
+	MaxChecks    = 8
+	MaxFiles     = 16
+	MaxOperands  = 8
+	MaxEnclosing = 8
+	MaxRequests  = 512
+	MaxAnswers   = 64
+)
+
+// Digest stands for a target. Equal digests decide that a failure was redone,
+// hence the 128 bits.
+type Digest [16]byte
+
+// Hash stands for a text that is only ever compared. Zero means absent.
+type Hash uint64
+
+// Tool is the part of a record that only tool spans have.
+type Tool struct {
+	Action Action
+	// Replay is runfailure.call.replay.
+	Replay bool
+	// Tolerated is set when a tolerate_when condition held.
+	Tolerated bool
+	// Unfinished is set for a command that is still running. It redoes nothing.
+	Unfinished bool
+	// Nested is the number of tool calls that a workflow's result reports.
+	Nested uint32
+}
+
+// Action is what a call set out to do. It depends on the tool's name and
+// arguments alone, so a span without arguments can borrow its request's.
+type Action struct {
+	// Called is the name that the model used, and Tool the one inside a generic
+	// wrapper, else the same. Both are empty when the span names no tool.
+	Called, Tool string
+	CallID       Hash
+	Effect       vocab.Effect
+	// Group is equal for tools whose calls can redo each other.
+	Group  Hash
+	Target Target
+	// Files are the targets of a patch's files, if it has several.
+	Files []Digest
+	// Identity is equal for calls with the same arguments, and zero when they are hidden.
+	Identity  Hash
+	Arguments []Argument
+	// Rehearsal is set for a dry run, --help or --version. It redoes nothing.
+	Rehearsal bool
+	// Explores is set for a shell command whose failure need not be redone.
+	Explores bool
+	// Checks are the commands in a command line that test, build or deliver.
+	Checks []Check
+
+	// Rule is the glob of the user's rule that matched, if any.
+	Rule string
+	// EffectByRule is set when that rule, not a guess, gave the effect.
+	EffectByRule bool
+	Once         bool
+}
+
+// Target is what a call acts on.
+type Target struct {
+	Source vocab.TargetSource
+	// Digest covers values and not the names of the arguments that hold a path
+	// or id, so that tools in one group agree. It is zero when hidden.
+	Digest Digest
+	// Excerpt is empty unless excerpts are on.
+	Excerpt string
+}
+
+// Argument is one top-level argument. Those that name the target come first,
+// so that MaxArguments never drops them.
+type Argument struct {
+	Name  string
+	Value uint32
+	// NamesTarget is set when the argument is part of a target of source rule,
+	// identifier, title, command or arguments.
+	NamesTarget bool
+	// Qualifies is set when it is not, but a call with another value may do something else to that target.
+	Qualifies bool
+}
+
+// Check is a command that tests, builds or delivers.
+type Check struct {
+	// Name covers the program with its subcommands or make target.
+	Name     Hash
+	Operands []Hash
+	// Enclosing lists single operands that take in all of these, such as their folder.
+	Enclosing []Hash
+	// Narrowing lists the flags that leave out a part of the check.
+	Narrowing []Hash
+	// DefaultOperands is set when the operands, if any, are those that the check takes by itself.
+	DefaultOperands bool
+	// Masked is set when the line can exit 0 although this command failed.
+	Masked bool
+	// Blameless is set when a failure of the line cannot be this command's.
+	Blameless bool
+}

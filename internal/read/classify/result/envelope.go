@@ -1,0 +1,103 @@
+package result
+
+import (
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/read/literal"
+)
+
+// readInner reads what an MCP result or a framework's envelope holds.
+func (r *Reader) readInner(found *Finding, f *fields, depth int) (prose string) {
+	if f.content.Kind == literal.KindList {
+		if block, ok := r.firstBlock(f.content.Raw); ok {
+			prose = r.read(found, block, depth+1)
+		}
+	}
+	if f.structured.Kind == literal.KindObject {
+		r.read(found, f.structured.Raw, depth+1)
+	}
+	if f.kind.Kind == literal.KindString && f.value.Kind != literal.KindNone {
+		switch r.arena.Text(f.kind) {
+		case "error-text", "error-json":
+			prose = r.read(found, f.value.Raw, depth+1)
+			found.fail(vocab.CauseResult, prose)
+		case "text", "json", "content":
+			prose = r.read(found, f.value.Raw, depth+1)
+		}
+	}
+	// Frameworks that want an object wrap a returned text like this.
+	if f.count == 1 && f.result.Kind == literal.KindString && r.mayReport(f.result.Raw[1:]) {
+		return r.read(found, f.result.Raw, depth+1)
+	}
+	// Anything else under these names is the tool's data, and so is all that a command printed.
+	for _, inner := range [...]*literal.Value{&f.result, &f.response, &f.output} {
+		if inner.Kind != literal.KindNone && f.exitCode.Kind == literal.KindNone && r.isMCP(*inner) {
+			return r.read(found, inner.Raw, depth+1)
+		}
+	}
+	return prose
+}
+
+// mayReport says from the start of a text whether it is worth decoding.
+func (r *Reader) mayReport(text string) bool {
+	return r.effect == vocab.EffectShell || strings.HasPrefix(text, "{") || hasErrorPrefix(text) || isPythonResult(text) ||
+		startsWithAny(text, exitPhrases) > 0
+}
+
+var mcpFields = []string{"content", "iserror", "is_error", "meta", "structured"}
+
+// isMCP reports whether a value is an MCP result, as an object or inside a string.
+func (r *Reader) isMCP(value literal.Value) bool {
+	text := value.Raw
+	if value.Kind == literal.KindString {
+		// Most strings are not one, and their start shows it: here are a brace, quotes and escaped line breaks.
+		if !isPythonResult(text[1:]) && (!strings.HasPrefix(text[1:], "{") || startsWithAny(strings.TrimLeft(text, `{"'\n _`), mcpFields) == 0) {
+			return false
+		}
+		text = r.arena.Text(value)
+	} else if value.Kind != literal.KindObject {
+		return false
+	}
+	var inner fields
+	r.readFields(&inner, text)
+	if inner.isError.Kind != literal.KindNone || inner.content.Kind != literal.KindList {
+		return inner.isError.Kind != literal.KindNone
+	}
+	_, ok := r.firstBlock(inner.content.Raw)
+	return ok
+}
+
+func isPythonResult(text string) bool {
+	for _, start := range [...]string{"meta=", "_meta=", "content=[", "CallToolResult(", "ToolResult(", "CompletedProcess("} {
+		if strings.HasPrefix(text, start) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstBlock returns the first text in a list of MCP content blocks.
+func (r *Reader) firstBlock(list string) (string, bool) {
+	items := literal.Open(list)
+	for item, ok := items.Item(); ok && item.Kind == literal.KindObject; item, ok = items.Item() {
+		var kind, text literal.Value
+		members := literal.Open(item.Raw)
+		for key, value, ok := members.Member(); ok; key, value, ok = members.Member() {
+			switch r.arena.Text(key) {
+			case "type":
+				kind = value
+			case "text":
+				text = value
+			}
+		}
+		switch r.arena.Text(kind) {
+		case "text":
+			return r.arena.Text(text), text.Kind == literal.KindString
+		case "image", "audio", "resource", "resource_link":
+		default:
+			return "", false
+		}
+	}
+	return "", false
+}

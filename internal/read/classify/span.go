@@ -1,0 +1,140 @@
+package classify
+
+import (
+	"context"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/read/classify/target"
+	"github.com/runfailure/runfailure/internal/read/dialect"
+	"github.com/runfailure/runfailure/internal/read/expr"
+	"github.com/runfailure/runfailure/internal/read/label"
+	"github.com/runfailure/runfailure/internal/read/payload"
+)
+
+// Stated is what a producer says about a call in runfailure.call.* attributes.
+type Stated struct {
+	Outcome vocab.Outcome
+	Target  string
+	Replay  bool
+}
+
+// Classify fills in the Result, Tool, LLM and Answers of a record that has none.
+// Their slices are valid until the next call.
+func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
+	w.hashes, w.requests, w.answers = w.hashes[:0], w.requests[:0], w.answers[:0]
+	w.shell.Reset()
+	switch obs.Kind {
+	case record.KindTool, record.KindToolPart:
+		w.classifyTool(ctx, rec, obs, stated, span)
+	case record.KindLLM:
+		rec.Result = llmEnding(obs).declare(stated.Outcome, llmOutcomes).result(w.classifier.excerpts)
+		w.readReply(&rec.LLM, obs)
+	default:
+		rec.Result = endingOf(&obs.Ending).diagnose(false).declare(stated.Outcome, otherOutcomes).result(w.classifier.excerpts)
+		// Some producers record a reply's requests only on the step around the model call.
+		if len(obs.Requests) > 0 {
+			w.readReply(&rec.LLM, obs)
+		}
+	}
+	w.readAnswers(rec, obs.Answers)
+}
+
+func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
+	action := &rec.Tool.Action
+	t := w.readAction(action, &obs.Call)
+	if obs.Kind == record.KindToolPart && action.Tool == "" {
+		// Only the span above knows the tool.
+		action.Effect = vocab.EffectNone
+	}
+	end := endingOf(&obs.Ending)
+	if action.Effect == vocab.EffectShell && end.Outcome.Failed() {
+		// A shell tool that raises an error puts the exit code in its message.
+		if raised := w.results.Read(end.Message, action.Effect); raised.ExitCode != 0 {
+			end.Cause, end.ExitCode = max(end.Cause, raised.Cause), raised.ExitCode
+		}
+	}
+	if obs.Result.Recorded {
+		read := w.results.Read
+		if t.Traits.EditsFile {
+			read = w.results.ReadEdit
+		}
+		found := read(obs.Result.Text, action.Effect)
+		end = end.withResult(found)
+		rec.Tool.Unfinished, rec.Tool.Nested = found.Unfinished, found.Nested
+	}
+	if action.Effect == vocab.EffectShell && w.arguments.InBackground() {
+		rec.Tool.Unfinished = true
+	}
+	end = end.diagnose(action.Effect == vocab.EffectWrite)
+	if end.Cause == vocab.CauseInvalidArguments && isBroken(obs.Call.Arguments) && !w.arguments.Whole() {
+		breakAction(action, obs.Call.Arguments.Text)
+	}
+	end = end.declare(stated.Outcome, toolOutcomes)
+	switch {
+	case t.rule.okWhen.Any(ctx, span):
+		end = end.override(vocab.OutcomeOK, vocab.BasisOKWhen)
+	case end.Outcome == vocab.OutcomeOK && t.rule.failedWhen.Any(ctx, span):
+		end = end.override(vocab.OutcomeError, vocab.BasisFailedWhen)
+		end.Cause = vocab.CauseResult
+	}
+	if strings.TrimSpace(stated.Target) != "" {
+		declareTarget(action, stated.Target, t.excerpts)
+	}
+	rec.Result = end.result(t.excerpts)
+	rec.Tool.Replay = stated.Replay
+	rec.Tool.Tolerated = end.Outcome.Failed() && t.rule.tolerateWhen.Any(ctx, span)
+}
+
+// unreadRequests stays unrecorded, since no tool's cleaned name has a bracket in it.
+var unreadRequests = record.Request{Action: record.Action{
+	Called: dialect.UnreadRequests, Tool: dialect.UnreadRequests, Effect: vocab.EffectWrite, Target: target.Hidden(),
+}}
+
+func (w *Worker) readReply(llm *record.LLM, obs *dialect.Observation) {
+	llm.Model, llm.Usage, llm.WantsTools = label.Name(obs.Model), obs.Usage, obs.Finish == dialect.FinishTools
+	for i := range obs.Requests {
+		call := &obs.Requests[i]
+		if i == record.MaxRequests || call.Tool == dialect.UnreadRequests {
+			w.requests = append(w.requests, unreadRequests)
+			break
+		}
+		w.requests = append(w.requests, record.Request{})
+		request := &w.requests[i]
+		w.readAction(&request.Action, call)
+		request.Broken = isBroken(call.Arguments) && !w.arguments.Redacted()
+		// A Python dict is as likely to be the telemetry's doing, and does name a target.
+		if request.Broken && (!w.arguments.Whole() || !strings.HasPrefix(call.Arguments.Text, "{'")) {
+			breakAction(&request.Action, call.Arguments.Text)
+		}
+	}
+	if len(w.requests) > 0 {
+		llm.Requests = w.requests
+	}
+}
+
+// isBroken reports whether arguments were recorded in full and are not a JSON object.
+func isBroken(arguments dialect.Payload) bool {
+	text := strings.TrimSpace(arguments.Text)
+	return arguments.Recorded && !arguments.Cut && !arguments.Bare && text != "" && (text[0] != '{' || !payload.Valid(text))
+}
+
+func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
+	// A conversation's history holds old answers too, and the latest matter most.
+	for _, answer := range answers[max(0, len(answers)-record.MaxAnswers):] {
+		t := w.tool(answer.Tool)
+		kept := record.Answer{
+			CallID: label.Hash(answer.CallID), Called: t.shown,
+			Outcome: answer.Outcome, Cause: answer.Cause, InInput: answer.InInput,
+			Reads: t.rule.Effect == vocab.EffectRead || t.rule.Effect == vocab.EffectNone && t.Traits.Reads,
+		}
+		if t.excerpts && answer.Outcome.Failed() {
+			kept.Message = label.Excerpt(answer.Message)
+		}
+		w.answers = append(w.answers, kept)
+	}
+	if len(w.answers) > 0 {
+		rec.Answers = w.answers
+	}
+}

@@ -1,0 +1,46 @@
+package target
+
+import (
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// byPatch finds the files that a patch is about, in the patch itself.
+func (a *Arguments) byPatch(excerpt bool) (record.Target, bool) {
+	patch := a.find("patch", "input", "diff", "patchtext")
+	if patch == nil {
+		return record.Target{}, false
+	}
+	found := selection{excerpt: excerpt}
+	for line := range strings.Lines(patch.text) {
+		for _, header := range [...]string{"*** Update File: ", "*** Add File: ", "*** Delete File: ", "+++ b/"} {
+			if file, ok := strings.CutPrefix(line, header); ok {
+				file = strings.TrimSpace(file)
+				digest := hashText(file, true)
+				found.add(0, digest, patch.obscured || a.shortened, file)
+				a.addFile(digest)
+			}
+		}
+	}
+	patch.namesTarget = found.count > 0
+	return found.target(vocab.TargetSourceIdentifier, true), found.count > 0
+}
+
+func (a *Arguments) addFile(path sum) {
+	if len(a.files) <= record.MaxFiles {
+		var alone combined
+		alone.add(0, path)
+		a.files = append(a.files, alone.sum(true).Bytes())
+	}
+}
+
+// Files returns the target that each file of a patch would be alone, once Target has found several.
+// A patch of too many has only its whole target.
+func (a *Arguments) Files() []record.Digest {
+	if len(a.files) < 2 || len(a.files) > record.MaxFiles {
+		return nil
+	}
+	return a.files
+}

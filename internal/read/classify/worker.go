@@ -1,0 +1,76 @@
+package classify
+
+import (
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/read/classify/result"
+	"github.com/runfailure/runfailure/internal/read/classify/shell"
+	"github.com/runfailure/runfailure/internal/read/classify/target"
+	"github.com/runfailure/runfailure/internal/read/classify/toolname"
+	"github.com/runfailure/runfailure/internal/read/label"
+)
+
+// Names are a model's invention, so a Worker remembers only this many, and reads only this much of each.
+const (
+	maxKnownTools = 256
+	maxToolName   = 256
+)
+
+// Worker classifies one span at a time, in memory that it reuses. It is not safe for concurrent use.
+type Worker struct {
+	classifier *Classifier
+	tools      map[string]*tool
+
+	arguments target.Arguments
+	results   result.Reader
+	shell     shell.Reader
+
+	// These back the slices of the current span's record.
+	hashes   []record.Argument
+	requests []record.Request
+	answers  []record.Answer
+}
+
+// NewWorker returns a Worker.
+func (c *Classifier) NewWorker() *Worker {
+	return &Worker{classifier: c, tools: map[string]*tool{}, shell: shell.Reader{Custom: c.checkCommands, All: c.shellAll}}
+}
+
+// Release lets go of the last span, so that an idle Worker does not keep its payloads alive.
+func (w *Worker) Release() { w.arguments.Release() }
+
+// tool is all that follows from a tool's name.
+type tool struct {
+	target.Tool
+	shown    string
+	rule     *rule
+	excerpts bool
+	// ownGroup is the group of this tool alone, and ruleGroup the user's, if any.
+	ownGroup, ruleGroup record.Hash
+}
+
+func (w *Worker) tool(name string) *tool {
+	name = name[:min(len(name), maxToolName)]
+	if known := w.tools[name]; known != nil {
+		return known
+	}
+	name = strings.Clone(name)
+	trimmed := strings.TrimSpace(name)
+	t := &tool{shown: label.Identifier(name), rule: w.classifier.ruleFor(trimmed), excerpts: w.classifier.excerpts}
+	t.Tool = target.Tool{Traits: toolname.Read(trimmed), Paths: t.rule.Target}
+	if trimmed != "" {
+		t.ownGroup = label.Hash("tool " + trimmed)
+	}
+	if t.rule.Group != "" {
+		t.ruleGroup = label.Hash("group " + t.rule.Group)
+	}
+	if t.rule.Excerpts != nil {
+		t.excerpts = *t.rule.Excerpts
+	}
+	if len(w.tools) >= maxKnownTools {
+		clear(w.tools)
+	}
+	w.tools[name] = t
+	return t
+}

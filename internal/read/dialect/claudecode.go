@@ -1,0 +1,117 @@
+package dialect
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// Claude Code. A tool span is never marked: its outcome is on a child.
+var (
+	claudeToolName  = newKey("tool_name")
+	claudeCallID    = newKey("tool_use_id")
+	claudeToolInput = newKey("tool_input")
+	claudeFile      = newKey("file_path")
+	claudeSuccess   = newKey("success")
+	claudeError     = newKey("error")
+	claudeClass     = newKey("error_class")
+	claudeDecision  = newKey("decision")
+	claudeStatus    = newKey("status_code")
+
+	claudeModel      = newKey("model")
+	claudeStop       = newKey("stop_reason")
+	claudeInput      = newKey("input_tokens")
+	claudeOutput     = newKey("output_tokens")
+	claudeCacheRead  = newKey("cache_read_tokens")
+	claudeCacheWrite = newKey("cache_creation_tokens")
+
+	// claudeTargets are the arguments that get an attribute of their own.
+	claudeTargets = []struct {
+		attribute key
+		argument  string
+	}{
+		{newKey("full_command"), "command"},
+		{claudeFile, "file_path"},
+		{newKey("skill_name"), "name"},
+	}
+)
+
+func init() {
+	register(dialect{
+		name:         "claude-code",
+		precedence:   precedenceFramework,
+		namePrefixes: []string{"claude_code."},
+		read:         readClaudeCode,
+		phrases: []phrase{
+			{prefix: "<tool_use_error>InputValidationError", means: meansBadArguments},
+			{prefix: "<tool_use_error>", means: meansFailedResult},
+			{prefix: "The user doesn't want to proceed with this tool use", means: meansDenied},
+		},
+	})
+}
+
+func readClaudeCode(s *span) {
+	switch strings.TrimPrefix(s.name, "claude_code.") {
+	case "interaction":
+		s.claim(record.KindAgent)
+	case "llm_request":
+		s.claim(record.KindLLM)
+		fill(&s.Model, s.text(claudeModel))
+		s.readFinish(claudeStop)
+		s.setTokens(tokens{
+			input: s.count(claudeInput), output: s.count(claudeOutput), excludesCache: true,
+			cacheRead: s.count(claudeCacheRead), cacheWrite: s.count(claudeCacheWrite),
+		})
+		readClaudeOutcome(s)
+	case "tool":
+		s.claim(record.KindTool)
+		readClaudeTool(s)
+	case "tool.execution":
+		s.claim(record.KindToolPart)
+		readClaudeOutcome(s)
+	case "tool.blocked_on_user":
+		if s.text(claudeDecision) != "reject" {
+			s.claim(record.KindStep)
+			return
+		}
+		s.claim(record.KindToolPart)
+		s.end(meansDenied)
+	default:
+		s.claim(record.KindStep)
+	}
+}
+
+func readClaudeOutcome(s *span) {
+	if s.Ending.Outcome != vocab.OutcomeError && !strings.EqualFold(s.text(claudeSuccess), "false") {
+		return
+	}
+	cause := vocab.CauseNone
+	if s.text(claudeStatus) == "429" {
+		cause = vocab.CauseRateLimit
+	}
+	s.fail(cause, s.text(claudeError))
+	fill(&s.Ending.Type, s.text(claudeClass))
+}
+
+func readClaudeTool(s *span) {
+	fill(&s.Call.Tool, s.text(claudeToolName))
+	fill(&s.Call.ID, s.text(claudeCallID))
+	for _, name := range [...]string{"output", "content"} {
+		// What a Read returns is a file, which may say anything.
+		if output := s.eventText("tool.output", name); output != "" && !s.has(claudeFile) {
+			s.setResult(recorded(output))
+		}
+	}
+	// The input may follow a line such as [TOOL INPUT: Bash].
+	if input := s.text(claudeToolInput); strings.Contains(input, "{") {
+		s.setArguments(recorded(input[strings.IndexByte(input, '{'):]))
+	}
+	for _, target := range claudeTargets {
+		if value := s.payload(target.attribute); value.Recorded && !s.hasArguments {
+			arguments, _ := json.Marshal(map[string]string{target.argument: value.Text}) // strings always encode
+			s.setArguments(recorded(string(arguments)))
+		}
+	}
+}

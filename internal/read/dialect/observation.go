@@ -1,0 +1,94 @@
+// Package dialect reads spans. Each producer has one file that knows its
+// attribute names and envelopes, and all of them fill in the same Observation.
+package dialect
+
+import (
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// Observation is what one span says, in no producer's terms. Its strings may
+// point into the span, and are neither bounded nor safe to show.
+type Observation struct {
+	// Kind is plain when no dialect knows the span.
+	Kind                         record.Kind
+	Dialect, Conversation, Agent string
+
+	Ending Ending
+	// Resumes is set on a span that says it continues a paused run.
+	Resumes bool
+
+	// Call and Result are set on tool spans. Result is outside the framework's
+	// envelopes, but may still be an MCP result.
+	Call   Call
+	Result Payload
+
+	// Model, Finish, Usage and Requests are set on LLM spans. A step has the
+	// Requests of the LLM call inside it, where that call's span leaves them out.
+	Model    string
+	Finish   Finish
+	Usage    record.Usage
+	Requests []Call
+
+	Answers []Answer
+}
+
+// Ending is how a span ended, leaving aside what a tool's result says.
+type Ending struct {
+	// Outcome is ok, error, waiting, denied or cancelled. Pauses, denials and
+	// aborts that the producer marks as errors are already told apart.
+	Outcome vocab.Outcome
+	// Cause is set where the producer states one, such as invalid_arguments.
+	Cause vocab.Cause
+	// ShowsError is set for status Error, or the producer's own equivalent.
+	ShowsError bool
+	// ForEvent is set when a waiting span waits for an event, not a person.
+	ForEvent bool
+	// Type and Message describe an error.
+	Type, Message string
+}
+
+// Call is a tool call, as a span records it or as a model asks for it.
+type Call struct {
+	// Tool is empty when the span does not name it.
+	Tool, ID  string
+	Arguments Payload
+}
+
+// Payload is arguments or a result.
+type Payload struct {
+	// Text is JSON, a Python repr or plain text. Blank arguments mean {}.
+	Text string
+	// Recorded is false when the telemetry left the payload out or redacted it.
+	Recorded bool
+	// Cut is set when the telemetry is known to have shortened it.
+	Cut bool
+	// Bare is set when Text is the value of a tool's only argument, without its name.
+	Bare bool
+}
+
+// Finish is the class of an LLM call's finish reason.
+type Finish uint8
+
+// The values of Finish. When a reply has several, the later one here wins.
+const (
+	FinishUnknown Finish = iota
+	FinishNormal
+	FinishTools
+	FinishTruncated
+	FinishFiltered
+	FinishCancelled
+	FinishError
+)
+
+// Answer is record.Answer before its texts are hashed and bounded.
+type Answer struct {
+	Tool, CallID string
+	Outcome      vocab.Outcome
+	Cause        vocab.Cause
+	Message      string
+	InInput      bool
+}
+
+// UnreadRequests is the Tool of the one request that stands for all those past record.MaxRequests.
+const UnreadRequests = "(unread)"

@@ -1,0 +1,162 @@
+package dialect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+// dialect is what one producer's file registers.
+type dialect struct {
+	// name is shown as run.dialect.
+	name       string
+	precedence precedence
+
+	// read is called for a span that has one of the markers, comes from one of
+	// the scopes, or has a name with one of the prefixes.
+	markers      []key
+	scopes       []string
+	namePrefixes []string
+	read         func(*span)
+
+	// errorTypes and phrases hold on every producer's spans, because a
+	// framework's exceptions and stock texts travel through any instrumentation.
+	errorTypes map[string]meaning
+	phrases    []phrase
+}
+
+// precedence orders the dialects of a span that speaks several. They all read
+// it, lowest first, and the first to state a fact decides it.
+type precedence uint8
+
+const (
+	// precedenceFramework is for a framework's own attributes.
+	precedenceFramework precedence = iota
+	// precedenceInstrumentation is for libraries that trace many frameworks.
+	precedenceInstrumentation
+	// precedenceBackend is for attributes that a tracing backend adds.
+	precedenceBackend
+	// precedenceStandard is for OpenTelemetry's conventions, which fill in the rest.
+	precedenceStandard
+)
+
+// meaning is what an error type or a stock text says about a call.
+type meaning struct {
+	outcome vocab.Outcome
+	cause   vocab.Cause
+}
+
+var (
+	meansControlFlow  = meaning{outcome: vocab.OutcomeOK}
+	meansWaiting      = meaning{outcome: vocab.OutcomeWaiting}
+	meansDenied       = meaning{outcome: vocab.OutcomeDenied}
+	meansCancelled    = meaning{outcome: vocab.OutcomeCancelled}
+	meansError        = meaning{outcome: vocab.OutcomeError}
+	meansFailedResult = meaning{vocab.OutcomeError, vocab.CauseResult}
+	meansBadArguments = meaning{vocab.OutcomeError, vocab.CauseInvalidArguments}
+)
+
+// phrase is a text that a framework puts at the start of a result, an answer or
+// an error message, or else at the end of one of the last two.
+type phrase struct {
+	prefix, suffix string
+	means          meaning
+}
+
+// dialectSet has a bit for each index of dialects.
+type dialectSet uint64
+
+type trigger struct {
+	text    string
+	dialect dialectSet
+}
+
+// The registry is written during package initialisation only.
+var (
+	dialects     []dialect
+	markedBy     [maxKeys]dialectSet
+	scopes       []trigger
+	namePrefixes []trigger
+
+	errorTypes     = map[string]meaning{}
+	phrasesByStart [256][]phrase
+	phrasesAtEnd   []phrase
+)
+
+// register adds a dialect. Each producer's file calls it from init.
+func register(d dialect) {
+	for name, means := range d.errorTypes {
+		errorTypes[name] = means
+	}
+	for _, p := range d.phrases {
+		if p.prefix == "" {
+			phrasesAtEnd = append(phrasesAtEnd, p)
+			continue
+		}
+		phrasesByStart[p.prefix[0]] = append(phrasesByStart[p.prefix[0]], p)
+	}
+
+	dialects = append(dialects, d)
+	slices.SortFunc(dialects, func(a, b dialect) int {
+		return cmp.Or(cmp.Compare(a.precedence, b.precedence), cmp.Compare(a.name, b.name))
+	})
+	markedBy, scopes, namePrefixes = [maxKeys]dialectSet{}, nil, nil
+	for i := range dialects {
+		bit := dialectSet(1) << i
+		for _, k := range dialects[i].markers {
+			markedBy[k] |= bit
+		}
+		for _, name := range dialects[i].scopes {
+			scopes = append(scopes, trigger{name, bit})
+		}
+		for _, prefix := range dialects[i].namePrefixes {
+			namePrefixes = append(namePrefixes, trigger{prefix, bit})
+		}
+	}
+}
+
+// dialectsNamed returns the dialects that a scope or span name calls for.
+func dialectsNamed(scope, name string) dialectSet {
+	var set dialectSet
+	for i := range scopes {
+		if scopes[i].text == scope {
+			set |= scopes[i].dialect
+		}
+	}
+	for i := range namePrefixes {
+		if strings.HasPrefix(name, namePrefixes[i].text) {
+			set |= namePrefixes[i].dialect
+		}
+	}
+	return set
+}
+
+// leadingPhrase returns the meaning of the stock text that text starts with. The
+// text may still be in JSON quotes.
+func leadingPhrase(text string) (meaning, bool) {
+	if text = strings.TrimPrefix(text, `"`); text == "" {
+		return meaning{}, false
+	}
+	for _, p := range phrasesByStart[text[0]] {
+		if strings.HasPrefix(text, p.prefix) {
+			return p.means, true
+		}
+	}
+	return meaning{}, false
+}
+
+// phraseIn also heeds stock endings, which are too weak a sign in a tool's own result.
+func phraseIn(text string) (meaning, bool) {
+	if means, ok := leadingPhrase(text); ok {
+		return means, true
+	}
+	text = strings.TrimSuffix(text, `"`)
+	for _, p := range phrasesAtEnd {
+		if strings.HasSuffix(text, p.suffix) {
+			return p.means, true
+		}
+	}
+	return meaning{}, false
+}

@@ -1,0 +1,149 @@
+package dialect
+
+import (
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/read/payload"
+)
+
+// maxNesting bounds the walk through a message. The deepest format has seven levels.
+const maxNesting = 12
+
+// readReply reads the tool requests and the finish reason from a model's reply.
+// Instrumentations record replies in the provider's format, a framework's or
+// the conventions'. They differ in little but names, so one walk reads them all.
+func (s *span) readReply(reply string) {
+	if len(s.Requests) > 0 {
+		return
+	}
+	// Most long replies are prose, and then only their finish reason is of use.
+	const long = 512
+	if len(reply) > long && s.Finish != FinishUnknown && !mayRequest(reply) {
+		return
+	}
+	s.walkReply(reply, false, 0)
+}
+
+func mayRequest(reply string) bool {
+	return strings.Contains(reply, "ool") || strings.Contains(reply, "function")
+}
+
+// replyNode is the members of one object in a reply, as raw JSON.
+type replyNode struct {
+	kind, name, id, arguments string
+	// calls are lists of requests, or single ones.
+	calls, invalidCalls string
+	// body and metadata lead further in. Extras repeat the body in the provider's format.
+	body, metadata, extras string
+	namesTool, byProvider  bool
+}
+
+// walkReply visits a value. isCall says that its place makes it a request.
+func (s *span) walkReply(value string, isCall bool, depth int) {
+	if depth > maxNesting {
+		return
+	}
+	if !payload.IsObject(value) {
+		for list := payload.Elements(value); list.Next(); {
+			s.walkReply(list.Value, isCall, depth+1)
+		}
+		return
+	}
+	var node replyNode
+	s.readReplyNode(value, &node)
+	if isCall || isCallKind(node.kind) || node.kind == "" && node.namesTool {
+		s.requestNode(&node)
+		return
+	}
+	before := len(s.Requests)
+	s.walkReply(node.calls, true, depth+1)
+	s.walkReply(node.invalidCalls, true, depth+1)
+	s.walkReply(node.metadata, false, depth+1)
+	// A message that lists its calls may repeat them in its content.
+	if len(s.Requests) == before {
+		s.walkReply(node.body, false, depth+1)
+	}
+	if len(s.Requests) == before {
+		s.walkReply(node.extras, false, depth+1)
+	}
+}
+
+func (s *span) readReplyNode(object string, node *replyNode) {
+	for m := payload.Members(object); m.Next(); {
+		switch m.Key {
+		case "type":
+			node.kind = payload.Text(m.Value)
+		case "name":
+			node.name = m.Value
+		case "toolName", "tool.name":
+			node.name, node.namesTool = m.Value, true
+		case "id":
+			fill(&node.id, m.Value)
+		case "call_id", "toolCallId", "toolUseId", "ref":
+			node.id = m.Value
+		case "arguments", "args", "input", "tool.args":
+			node.arguments = m.Value
+		case "providerExecuted", "builtin":
+			node.byProvider = m.Value == "true"
+		case "tool_calls", "toolCalls", "function", "functionCall", "function_call", "toolUse", "toolRequest":
+			if !payload.IsEmpty(m.Value) {
+				node.calls = m.Value
+			}
+		case "invalid_tool_calls":
+			node.invalidCalls = m.Value
+		case "parts", "content", "message", "choices", "candidates", "output", "generations", "kwargs":
+			if payload.IsObject(m.Value) || payload.IsArray(m.Value) {
+				node.body = m.Value
+			}
+		case "response_metadata":
+			node.metadata = m.Value
+		case "incomplete_details":
+			s.finish(payload.Field(m.Value, "reason"))
+		case "additional_kwargs":
+			node.extras = m.Value
+		case "finish_reason", "finishReason", "stop_reason", "stopReason":
+			s.finish(m.Value)
+		}
+	}
+}
+
+func isCallKind(kind string) bool {
+	switch kind {
+	case "tool_call", "tool-call", "tool_use", "toolUse", "function_call":
+		return true
+	}
+	return false
+}
+
+func (s *span) requestNode(node *replyNode) {
+	if node.name == "" && node.calls != "" { // {"id": …, "function": {"name": …, "arguments": …}}
+		s.readReplyNode(node.calls, node)
+	}
+	if node.byProvider {
+		s.droppedRequest = true
+		return
+	}
+	s.request(Call{Tool: stringIn(node.name), ID: stringIn(node.id), Arguments: requestArguments(node.arguments)})
+}
+
+// requestArguments takes arguments as an object, or as the text that the model wrote.
+func requestArguments(raw string) Payload {
+	if raw == "" || raw == "null" {
+		return Payload{}
+	}
+	return recorded(payload.Text(raw))
+}
+
+// stringIn returns the content of a JSON string, and "" for any other value.
+func stringIn(raw string) string {
+	if !payload.IsString(raw) {
+		return ""
+	}
+	return payload.Text(raw)
+}
+
+// providerRuns reports whether a call id is one that Anthropic or OpenAI give
+// to a tool that they run themselves.
+func providerRuns(id string) bool {
+	return strings.HasPrefix(id, "srvtoolu_") || strings.HasPrefix(id, "mcptoolu_") || strings.HasPrefix(id, "ws_")
+}

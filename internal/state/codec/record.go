@@ -1,0 +1,152 @@
+package codec
+
+import "github.com/runfailure/runfailure/internal/model/record"
+
+// Record codes a record, but for its trace id and arrival, which its holder knows.
+// A reader needs a zero record.
+func (c *Coder) Record(r *record.Record) {
+	c.Fixed(r.ID[:])
+	c.Fixed(r.Parent[:])
+	Word(c, &r.Start)
+	duration := r.End - r.Start
+	Number(c, &duration)
+	r.End = r.Start + duration
+	Number(c, &r.Kind)
+	Number(c, &r.Flags)
+
+	var (
+		hasRare    = r.TraceState != "" || r.Copied != "" || r.RunID != "" || len(r.Answers) > 0
+		hasSignals = r.Interaction != record.Interaction{} || r.Progress != record.Progress{}
+	)
+	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited)
+	Text(c, &r.Resource)
+	Text(c, &r.Service)
+	Text(c, &r.Dialect)
+	Text(c, &r.Conversation)
+	Text(c, &r.Agent)
+	c.result(&r.Result)
+	if hasRare {
+		Text(c, &r.TraceState)
+		Text(c, &r.Copied)
+		Text(c, &r.RunID)
+		for i := range List(c, &r.Answers) {
+			c.answer(&r.Answers[i])
+		}
+	}
+	if hasSignals {
+		c.signals(&r.Interaction, &r.Progress)
+	}
+	switch r.Kind {
+	case record.KindTool, record.KindToolPart, record.KindIgnoredTool:
+		c.tool(&r.Tool)
+	case record.KindLLM, record.KindStep:
+		c.llm(&r.LLM)
+	default:
+	}
+}
+
+func (c *Coder) result(r *record.Result) {
+	hasDetail := r.Cause != 0 || r.ExitCode != 0 || r.Message != ""
+	c.Flags(&hasDetail, &r.ShowsError, &r.ForEvent)
+	Number(c, &r.Outcome)
+	Number(c, &r.Basis)
+	if hasDetail {
+		Number(c, &r.Cause)
+		Number(c, &r.ExitCode)
+		Text(c, &r.Message)
+	}
+}
+
+func (c *Coder) answer(a *record.Answer) {
+	Number(c, &a.CallID)
+	Text(c, &a.Called)
+	Number(c, &a.Outcome)
+	Number(c, &a.Cause)
+	Text(c, &a.Message)
+	c.Flags(&a.InInput, &a.Reads)
+}
+
+func (c *Coder) signals(interaction *record.Interaction, progress *record.Progress) {
+	Number(c, &interaction.ID)
+	Number(c, &interaction.State)
+	Number(c, &interaction.ModifiedFields)
+	Number(c, &progress.Completed)
+	Number(c, &progress.Total)
+	c.Flags(&progress.HasCompleted, &progress.HasTotal)
+}
+
+func (c *Coder) tool(t *record.Tool) {
+	c.Flags(&t.Replay, &t.Tolerated, &t.Unfinished)
+	Number(c, &t.Nested)
+	c.action(&t.Action)
+}
+
+func (c *Coder) llm(l *record.LLM) {
+	Text(c, &l.Model)
+	c.Flags(&l.WantsTools, &l.Usage.HasCost)
+	Number(c, &l.Usage.Input)
+	Number(c, &l.Usage.Output)
+	Number(c, &l.Usage.CacheRead)
+	Number(c, &l.Usage.CacheWrite)
+	if l.Usage.HasCost {
+		c.Float(&l.Usage.Cost)
+	}
+	for i := range List(c, &l.Requests) {
+		c.Flags(&l.Requests[i].Broken)
+		c.action(&l.Requests[i].Action)
+	}
+}
+
+func (c *Coder) action(a *record.Action) {
+	wrapped, hasCallID, hasFiles := a.Tool != a.Called, a.CallID != 0, len(a.Files) > 0
+	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once, &hasFiles)
+	Text(c, &a.Called)
+	if wrapped {
+		Text(c, &a.Tool)
+	} else {
+		a.Tool = a.Called
+	}
+	if hasCallID {
+		Word(c, &a.CallID)
+	}
+	Number(c, &a.Effect)
+	Word(c, &a.Group)
+	Word(c, &a.Identity)
+	Text(c, &a.Rule)
+	Number(c, &a.Target.Source)
+	if a.Target.Source.Visible() {
+		c.Fixed(a.Target.Digest[:])
+		Text(c, &a.Target.Excerpt)
+	}
+	if hasFiles {
+		for i := range List(c, &a.Files) {
+			c.Fixed(a.Files[i][:])
+		}
+	}
+	for i := range List(c, &a.Arguments) {
+		argument := &a.Arguments[i]
+		Text(c, &argument.Name)
+		Number(c, &argument.Value)
+		c.Flags(&argument.NamesTarget, &argument.Qualifies)
+	}
+	for i := range List(c, &a.Checks) {
+		c.check(&a.Checks[i])
+	}
+}
+
+func (c *Coder) check(check *record.Check) {
+	hasScope := len(check.Narrowing) > 0 || len(check.Enclosing) > 0
+	Word(c, &check.Name)
+	c.Flags(&check.Masked, &check.Blameless, &check.DefaultOperands, &hasScope)
+	c.hashes(&check.Operands)
+	if hasScope {
+		c.hashes(&check.Narrowing)
+		c.hashes(&check.Enclosing)
+	}
+}
+
+func (c *Coder) hashes(list *[]record.Hash) {
+	for i := range List(c, list) {
+		Word(c, &(*list)[i])
+	}
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"go.opentelemetry.io/collector/consumer/consumererror"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/tenant"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/state/journal"
+	"github.com/runfailure/runfailure/internal/state/tracker"
+)
+
+// ConsumeTraces reads a batch, stores what it left behind, and passes it on. An
+// error from downstream goes back to the sender, whose retry counts nothing twice.
+func (e *Engine) ConsumeTraces(ctx context.Context, traces ptrace.Traces) error {
+	if err := e.makeRoom(ctx); err != nil {
+		e.flow.Begin()
+		e.flow.End(refused)
+		return err
+	}
+	e.ingest(ctx, traces)
+
+	e.flow.Begin()
+	err := e.settings.Next.ConsumeTraces(ctx, traces)
+	switch {
+	case err == nil:
+		e.flow.End(accepted)
+		// Should this fail, the next request is refused, or the next upkeep succeeds.
+		_ = e.makeRoom(ctx)
+	case consumererror.IsPermanent(err):
+		e.flow.End(inconclusive)
+	default:
+		e.flow.End(refused)
+	}
+	return err
+}
+
+func (e *Engine) ingest(ctx context.Context, traces ptrace.Traces) {
+	b := batches.Get().(*batch)
+	defer b.release()
+	b.engine, b.tenant, b.now = e, tenant.FromContext(ctx, e.settings.MetadataKeys), e.flow.Now()
+	b.followPartition(ctx)
+	e.settings.Reader.Read(ctx, traces, b)
+	e.store(ctx, &b.entry)
+	if b.late > 0 {
+		e.settings.Monitor.LateSpans(ctx, b.late)
+	}
+	if b.unjudged > 0 {
+		e.settings.Monitor.UnjudgedSpans(ctx, b.unjudged)
+	}
+}
+
+// batch is the intake.Sink of one request.
+type batch struct {
+	engine *Engine
+	tenant tenant.ID
+	now    time.Duration
+	entry  journal.Entry
+	// skipped is tracker.Position.Skipped, for a request from Kafka.
+	skipped record.Time
+
+	// A tenant takes up a place only once it sends an agent span.
+	asked, admitted bool
+	late, unjudged  int
+}
+
+var batches = sync.Pool{New: func() any { return &batch{} }}
+
+const maxPooledEntry = 256 << 10
+
+func (b *batch) release() {
+	if b.entry.Size() <= maxPooledEntry {
+		b.entry.Reset()
+		*b = batch{entry: b.entry}
+		batches.Put(b)
+	}
+}
+
+func (b *batch) Tracked(trace vocab.TraceID) bool {
+	return b.engine.runs.Tracked(tracker.Key{Tenant: b.tenant, Trace: trace})
+}
+
+func (b *batch) Keep(r *record.Record) {
+	runs := b.engine.runs
+	if !b.asked {
+		if b.asked, b.admitted = true, runs.Admit(b.tenant); !b.admitted {
+			b.turnAway()
+		}
+	}
+	if !b.admitted {
+		b.unjudged++
+		return
+	}
+	r.Inherited = r.Start < b.skipped
+	life, late := runs.Keep(b.tenant, r, b.now)
+	if late {
+		b.late++
+	}
+	// Resends are stored too: the first copy's write may still be under way.
+	if b.engine.journal != nil {
+		b.entry.Record(tracker.Ref{Key: tracker.Key{Tenant: b.tenant, Trace: r.Trace}, Life: life}, r)
+	}
+}
+
+// turnAway leaves a mark, so that the tenant's runs do not look whole if it gets a place later.
+func (b *batch) turnAway() {
+	now := b.engine.wallTime()
+	b.engine.runs.TurnedAway(now)
+	if b.engine.journal != nil {
+		b.entry.TurnedAway(now)
+	}
+}
