@@ -10,7 +10,7 @@ import (
 	"github.com/runfailure/runfailure/internal/read/dialect"
 	"github.com/runfailure/runfailure/internal/read/expr"
 	"github.com/runfailure/runfailure/internal/read/label"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Stated is what a producer says about a call in runfailure.call.* attributes.
@@ -117,7 +117,7 @@ func (w *Worker) readReply(llm *record.LLM, obs *dialect.Observation) {
 // isBroken reports whether arguments were recorded in full and are not a JSON object.
 func isBroken(arguments dialect.Payload) bool {
 	text := strings.TrimSpace(arguments.Text)
-	return arguments.Recorded && !arguments.Cut && !arguments.Bare && text != "" && (text[0] != '{' || !payload.Valid(text))
+	return arguments.Recorded && !arguments.Cut && !arguments.Bare && text != "" && (text[0] != '{' || !literal.Valid(text))
 }
 
 func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Google's Agent Development Kit.
@@ -90,7 +90,7 @@ func readADKTool(s *span) {
 	}
 	s.setArguments(arguments)
 	s.setResult(inside(result, "result"))
-	if problem, ok := payload.Only(result.Text, "error"); ok {
+	if problem, ok := literal.OnlyMember(result.Text, "error"); ok {
 		if means, ok := phraseIn(problem); ok {
 			s.end(means)
 		}
@@ -108,11 +108,11 @@ func readADKModelCall(s *span) {
 	if !strings.Contains(reply, "rror") {
 		return
 	}
-	for m := payload.Members(reply); m.Next(); {
+	for m := literal.Members(reply); m.Next(); {
 		// A reply that was cut off or filtered has its finish reason as the code.
-		if (m.Key == "errorCode" || m.Key == "error_code") && !payload.IsEmpty(m.Value) {
+		if (m.Key == "errorCode" || m.Key == "error_code") && !literal.IsEmpty(m.Value) {
 			if class, _ := finishClass(m.Value); class == FinishUnknown {
-				s.fail(vocab.CauseNone, payload.Text(m.Value))
+				s.fail(vocab.CauseNone, literal.Text(m.Value))
 			}
 			s.finish(m.Value)
 		}

@@ -2,7 +2,7 @@ package dialect
 
 import (
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Mozilla's any-agent, which departs from the GenAI conventions in a few names.
@@ -31,7 +31,7 @@ func readAnyAgent(s *span) {
 		s.setResult(s.payload(anyAgentOutput))
 	case "call_llm":
 		s.claim(record.KindLLM)
-		if output := s.text(anyAgentOutput); payload.IsArray(output) { // else the final answer
+		if output := s.text(anyAgentOutput); literal.IsArray(output) { // else the final answer
 			s.readReply(output)
 		}
 		input, hasInput := s.number(anyAgentCosts[0])

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // CrewAI, as OpenInference records it.
@@ -26,7 +26,7 @@ func readCrewAI(s *span) {
 		return
 	}
 	// The input also holds the model's reasoning, which differs in every call.
-	calling := stringIn(payload.Field(s.text(inferenceInput), "calling"))
+	calling := stringIn(literal.Field(s.text(inferenceInput), "calling"))
 	if _, arguments, ok := strings.Cut(calling, " arguments="); ok {
 		s.setArguments(recorded(arguments))
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Gemini CLI, which uses the GenAI attributes with operations and content of its own.
@@ -30,11 +30,11 @@ func readGeminiCLI(s *span) {
 	case "schedule_tool_calls":
 		s.claim(record.KindStep)
 		// A call that was invalid or refused has no span, and is listed only here.
-		for calls := payload.Elements(s.text(outputMessages)); calls.Next(); {
+		for calls := literal.Elements(s.text(outputMessages)); calls.Next(); {
 			if means, message := geminiOutcome(calls.Value); means.outcome == vocab.OutcomeError || means == meansDenied {
-				request := payload.Field(calls.Value, "request")
+				request := literal.Field(calls.Value, "request")
 				s.answer(Answer{
-					Tool: stringIn(payload.Field(request, "name")), CallID: stringIn(payload.Field(request, "callId")),
+					Tool: stringIn(literal.Field(request, "name")), CallID: stringIn(literal.Field(request, "callId")),
 					Outcome: means.outcome, Cause: means.cause, Message: message,
 				})
 			}
@@ -45,10 +45,10 @@ func readGeminiCLI(s *span) {
 func readGeminiTool(s *span) {
 	request, call := s.text(inputMessages), s.text(outputMessages)
 	fill(&s.Call.Tool, s.text(toolName))
-	fill(&s.Call.Tool, stringIn(payload.Field(request, "name")))
-	s.setArguments(requestArguments(payload.Field(request, "args")))
-	if output := payload.Field(geminiResponse(call), "output"); output != "" {
-		s.setResult(recorded(payload.Text(output)))
+	fill(&s.Call.Tool, stringIn(literal.Field(request, "name")))
+	s.setArguments(requestArguments(literal.Field(request, "args")))
+	if output := literal.Field(geminiResponse(call), "output"); output != "" {
+		s.setResult(recorded(literal.Text(output)))
 	}
 	switch means, message := geminiOutcome(call); means.outcome {
 	case vocab.OutcomeNone:
@@ -61,23 +61,23 @@ func readGeminiTool(s *span) {
 
 // geminiResponse returns what the model was told about a completed call.
 func geminiResponse(call string) string {
-	return payload.Field(payload.First(payload.Field(call, "response", "responseParts")), "functionResponse", "response")
+	return literal.Field(literal.First(literal.Field(call, "response", "responseParts")), "functionResponse", "response")
 }
 
 func geminiOutcome(call string) (means meaning, message string) {
-	status := stringIn(payload.Field(call, "status"))
+	status := stringIn(literal.Field(call, "status"))
 	if status != "error" && status != "cancelled" {
 		return meaning{}, ""
 	}
-	message = stringIn(payload.Field(geminiResponse(call), "error"))
-	fill(&message, stringIn(payload.Field(call, "response", "error", "message")))
+	message = stringIn(literal.Field(geminiResponse(call), "error"))
+	fill(&message, stringIn(literal.Field(call, "response", "error", "message")))
 	if status == "cancelled" {
 		if strings.Contains(message, "User denied") || strings.Contains(message, "User did not allow") {
 			return meansDenied, message
 		}
 		return meansCancelled, message
 	}
-	switch strings.ToLower(stringIn(payload.Field(call, "response", "errorType"))) {
+	switch strings.ToLower(stringIn(literal.Field(call, "response", "errorType"))) {
 	case "invalid_tool_params", "tool_not_registered":
 		return meansBadArguments, message
 	case "policy_violation":

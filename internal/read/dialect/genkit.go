@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Genkit.
@@ -49,18 +49,18 @@ func readGenkit(s *span) {
 	case record.KindLLM:
 		// These members come before the provider's raw reply and a copy of the prompt.
 		fill(&s.Model, s.text(genkitName))
-		s.finish(payload.Field(output, "finishReason"))
-		s.readReply(payload.Field(output, "message"))
-		usage := payload.Field(output, "usage")
+		s.finish(literal.Field(output, "finishReason"))
+		s.readReply(literal.Field(output, "message"))
+		usage := literal.Field(output, "usage")
 		s.setTokens(tokens{
-			input: countIn(payload.Field(usage, "inputTokens")), output: countIn(payload.Field(usage, "outputTokens")),
-			cacheRead: countIn(payload.Field(usage, "cachedContentTokens")),
+			input: countIn(literal.Field(usage, "inputTokens")), output: countIn(literal.Field(usage, "outputTokens")),
+			cacheRead: countIn(literal.Field(usage, "cachedContentTokens")),
 		})
 	case record.KindAgent:
 		if name := s.text(genkitName); name != "generate" {
 			fill(&s.Agent, name)
 		} else {
-			s.finish(payload.Field(output, "finishReason"))
+			s.finish(literal.Field(output, "finishReason"))
 		}
 	default:
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // readHistory reads the answers in the tool responses that end a list of
@@ -14,7 +14,7 @@ func (s *span) readHistory(messages string, inInput bool) {
 	if len(s.Answers) > 0 {
 		return
 	}
-	for tail := payload.LastObjects(messages); tail.Next(); {
+	for tail := literal.LastObjects(messages); tail.Next(); {
 		if !s.walkResponses(tail.Value, inInput, 0) {
 			s.nameAnswers(tail.Value)
 			return
@@ -38,9 +38,9 @@ func (s *span) walkResponses(value string, inInput bool, depth int) bool {
 	if depth > maxNesting {
 		return false
 	}
-	if !payload.IsObject(value) {
+	if !literal.IsObject(value) {
 		found := false
-		for list := payload.Elements(value); list.Next(); {
+		for list := literal.Elements(value); list.Next(); {
 			found = s.walkResponses(list.Value, inInput, depth+1) || found
 		}
 		return found
@@ -69,14 +69,14 @@ func (s *span) walkResponses(value string, inInput bool, depth int) bool {
 
 // readResponseNode gives up at the first sign of a model's own message.
 func readResponseNode(object string) (node responseNode, ok bool) {
-	for m := payload.Members(object); m.Next(); {
+	for m := literal.Members(object); m.Next(); {
 		switch m.Key {
 		case "type":
-			if node.kind = payload.Text(m.Value); node.kind == "text" || node.kind == "ai" {
+			if node.kind = literal.Text(m.Value); node.kind == "text" || node.kind == "ai" {
 				return node, false
 			}
 		case "role":
-			if node.role = payload.Text(m.Value); node.role == "assistant" || node.role == "model" {
+			if node.role = literal.Text(m.Value); node.role == "assistant" || node.role == "model" {
 				return node, false
 			}
 		case "name", "toolName":
@@ -128,7 +128,7 @@ func (s *span) answerNode(node *responseNode, inInput bool) {
 	if means.outcome != vocab.OutcomeError && means != meansDenied && means != meansWaiting {
 		return
 	}
-	answer.Tool, answer.CallID, answer.Message = stringIn(node.name), stringIn(node.id), payload.Text(text)
+	answer.Tool, answer.CallID, answer.Message = stringIn(node.name), stringIn(node.id), literal.Text(text)
 	// A denial that names nothing would be taken for a resume's.
 	if means != meansDenied || answer.Tool != "" || answer.CallID != "" {
 		s.answer(answer)
@@ -137,21 +137,21 @@ func (s *span) answerNode(node *responseNode, inInput bool) {
 
 // responseText returns the raw text of a response, and what its envelope states.
 func responseText(output string) (text string, stated meaning) {
-	if payload.IsArray(output) {
-		output = payload.First(output)
+	if literal.IsArray(output) {
+		output = literal.First(output)
 	}
-	if !payload.IsObject(output) {
+	if !literal.IsObject(output) {
 		return output, meaning{}
 	}
 	// An envelope has few members. A tool's own object is not read through.
-	members := payload.Members(output)
+	members := literal.Members(output)
 	for i := 0; i < 2 && members.Next(); i++ {
 		switch key, value := members.Key, members.Value; {
 		case key == "type" && (value == `"error-text"` || value == `"error-json"`):
 			stated = meansError
 		case key == "type" && value == `"execution-denied"`, key == "denied" && value == "true":
 			stated = meansDenied
-		case key == "error" && !payload.IsEmpty(value) && value != "false":
+		case key == "error" && !literal.IsEmpty(value) && value != "false":
 			text, stated = value, meansError
 		case key == "text" || key == "value" || key == "content":
 			fill(&text, value)
@@ -179,7 +179,7 @@ func (s *span) nameAnswers(message string) {
 }
 
 // endOf returns the part of a long text that is searched for how it ended.
-func endOf(text string) string { return text[max(0, len(text)-payload.MaxTail):] }
+func endOf(text string) string { return text[max(0, len(text)-literal.MaxTail):] }
 
 // awaitsApproval reports whether messages end with a part of the type request
 // that no part of the type response follows. The types are given in their quotes,

@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // LangChain and LangGraph have no spans of their own. This file holds their
@@ -54,12 +54,12 @@ func (s *span) readChain(input, output string) {
 }
 
 func (s *span) readInvalidCalls(output string) {
-	tail := payload.LastObjects(output)
+	tail := literal.LastObjects(output)
 	tail.Next()
-	for calls := payload.Elements(payload.Field(messageFields(tail.Value), "invalid_tool_calls")); calls.Next(); {
+	for calls := literal.Elements(literal.Field(messageFields(tail.Value), "invalid_tool_calls")); calls.Next(); {
 		s.answer(Answer{
-			Tool: stringIn(payload.Field(calls.Value, "name")), CallID: stringIn(payload.Field(calls.Value, "id")),
-			Outcome: vocab.OutcomeError, Cause: vocab.CauseInvalidArguments, Message: stringIn(payload.Field(calls.Value, "error")),
+			Tool: stringIn(literal.Field(calls.Value, "name")), CallID: stringIn(literal.Field(calls.Value, "id")),
+			Outcome: vocab.OutcomeError, Cause: vocab.CauseInvalidArguments, Message: stringIn(literal.Field(calls.Value, "error")),
 		})
 	}
 }
@@ -71,16 +71,16 @@ func (s *span) readResume(input string) {
 		return
 	}
 	for _, envelope := range [...]string{"inputs", "input"} {
-		if inner := payload.Field(input, envelope); inner != "" {
+		if inner := literal.Field(input, envelope); inner != "" {
 			input = inner
 		}
 	}
 	var refused bool
-	if value, ok := strings.CutPrefix(payload.Text(input), "Command(resume="); ok {
+	if value, ok := strings.CutPrefix(literal.Text(input), "Command(resume="); ok {
 		refused = value == "False)" || strings.HasPrefix(value, "{'approved': False")
-	} else if value = payload.Field(input, "resume"); value != "" && value != "null" &&
-		(payload.Field(input, "lg_name") != "" || payload.Field(input, "goto") != "") {
-		refused = value == "false" || payload.Field(value, "approved") == "false"
+	} else if value = literal.Field(input, "resume"); value != "" && value != "null" &&
+		(literal.Field(input, "lg_name") != "" || literal.Field(input, "goto") != "") {
+		refused = value == "false" || literal.Field(value, "approved") == "false"
 	} else {
 		return
 	}
@@ -119,7 +119,7 @@ func parseToolMessage(text string) (message toolMessage, ok bool) {
 		return parsePrintedToolMessage(text)
 	}
 	var content string
-	for m := payload.Members(messageFields(text)); m.Next(); {
+	for m := literal.Members(messageFields(text)); m.Next(); {
 		switch m.Key {
 		case "content":
 			content = m.Value
@@ -134,8 +134,8 @@ func parseToolMessage(text string) (message toolMessage, ok bool) {
 	if !ok || content == "" {
 		return toolMessage{}, false
 	}
-	message.content = recorded(payload.Text(content))
-	if payload.IsArray(content) {
+	message.content = recorded(literal.Text(content))
+	if literal.IsArray(content) {
 		message.content = contentBlocks(message.content)
 	}
 	return message, true
@@ -144,11 +144,11 @@ func parseToolMessage(text string) (message toolMessage, ok bool) {
 // messageFields returns the object that holds a message's fields, in any of
 // LangChain's serialisations.
 func messageFields(message string) string {
-	members := payload.Members(message)
+	members := literal.Members(message)
 	members.Next()
 	switch {
 	case members.Key == "lc":
-		return payload.Field(message, "kwargs")
+		return literal.Field(message, "kwargs")
 	case members.Key == "type" && members.Next() && members.Key == "data":
 		return members.Value
 	}
@@ -179,7 +179,7 @@ func parsePrintedToolMessage(text string) (toolMessage, bool) {
 
 // isToolMessage reports whether a span's whole output is one ToolMessage.
 func isToolMessage(output string) bool {
-	if members := payload.Members(output); !strings.Contains(endOf(output), `"tool_call_id"`) || !members.Next() || members.Key == "messages" {
+	if members := literal.Members(output); !strings.Contains(endOf(output), `"tool_call_id"`) || !members.Next() || members.Key == "messages" {
 		return false
 	}
 	_, ok := parseToolMessage(output)

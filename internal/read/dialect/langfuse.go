@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // The Langfuse SDKs. Spans exported from a Langfuse server have these attributes
@@ -45,7 +45,7 @@ func readLangfuse(s *span) {
 	switch s.Kind {
 	case record.KindTool:
 		// A mask function may put any text in place of the arguments, the same for every call.
-		if input := decorated(s.payload(langfuseInput)); input.Bare || payload.IsObject(input.Text) {
+		if input := decorated(s.payload(langfuseInput)); input.Bare || literal.IsObject(input.Text) {
 			s.setArguments(input)
 		}
 		fill(&s.Call.Tool, s.text(toolName))
@@ -95,7 +95,7 @@ func langfuseKind(s *span) record.Kind {
 // are meant not to overlap. A total shows when they do.
 func langfuseTokens(details string) tokens {
 	var t, extra tokens
-	for m := payload.Members(details); m.Next(); {
+	for m := literal.Members(details); m.Next(); {
 		switch count := countIn(m.Value); {
 		case m.Key == "input" || m.Key == "input_tokens" || m.Key == "prompt_tokens":
 			t.input = count
@@ -120,7 +120,7 @@ func langfuseTokens(details string) tokens {
 }
 
 func langfuseTotalCost(details string) (sum float64, known bool) {
-	for m := payload.Members(details); m.Next(); {
+	for m := literal.Members(details); m.Next(); {
 		cost, ok := numberIn(m.Value)
 		if ok && m.Key == "total" {
 			return cost, true

@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Mastra, which adds to the GenAI conventions.
@@ -66,13 +66,13 @@ func mastraKind(s *span) record.Kind {
 
 func readMastraRun(s *span) {
 	if s.Resumes = s.flag(mastraResumed); s.Resumes {
-		if input := s.text(mastraRunInput); payload.Field(input, "approved") == "false" {
+		if input := s.text(mastraRunInput); literal.Field(input, "approved") == "false" {
 			s.answer(mastraAnswer(input, meansDenied, true))
 		}
 	}
 	status, output := s.text(mastraWorkflowStatus), s.text(mastraRunOutput)
 	// An agent's own structured output may have a status too, but not with these two members first.
-	if members := payload.Members(output); members.Next() && members.Key == "status" {
+	if members := literal.Members(output); members.Next() && members.Key == "status" {
 		if value := members.Value; members.Next() && (members.Key == "reason" || strings.HasPrefix(members.Key, "tool")) {
 			status = stringIn(value)
 		}
@@ -95,15 +95,15 @@ func readMastraChunk(s *span, chunk string) {
 	if !strings.HasPrefix(chunk, `{"tool`) {
 		return
 	}
-	input := strings.TrimSpace(stringIn(payload.Field(chunk, "toolInput")))
-	if input != "" && !payload.Valid(input) && !payload.Redacted(input) && !payload.Cut(input) {
+	input := strings.TrimSpace(stringIn(literal.Field(chunk, "toolInput")))
+	if input != "" && !literal.Valid(input) && !literal.Redacted(input) && !literal.Cut(input) {
 		s.answer(mastraAnswer(chunk, meansBadArguments, false))
 	}
 }
 
 func mastraAnswer(call string, means meaning, inInput bool) Answer {
 	return Answer{
-		Tool: stringIn(payload.Field(call, "toolName")), CallID: stringIn(payload.Field(call, "toolCallId")),
+		Tool: stringIn(literal.Field(call, "toolName")), CallID: stringIn(literal.Field(call, "toolCallId")),
 		Outcome: means.outcome, Cause: means.cause, InInput: inInput,
 	}
 }

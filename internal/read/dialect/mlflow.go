@@ -2,7 +2,7 @@ package dialect
 
 import (
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // MLflow Tracing, which encodes every value as JSON.
@@ -32,14 +32,14 @@ func readMLflow(s *span) {
 		s.setArguments(bare(decorated(s.payload(mlflowInputs))))
 		s.setChainResult(s.payload(mlflowOutputs))
 	case record.KindLLM:
-		fill(&s.Model, payload.Text(s.text(mlflowModel)))
+		fill(&s.Model, literal.Text(s.text(mlflowModel)))
 		usage := s.text(mlflowUsage)
-		count := func(name string) int64 { return countIn(payload.Field(usage, name)) }
+		count := func(name string) int64 { return countIn(literal.Field(usage, name)) }
 		s.setTokens(tokens{
 			input: count("input_tokens"), output: count("output_tokens"), total: count("total_tokens"),
 			cacheRead: count("cache_read_input_tokens"), cacheWrite: count("cache_creation_input_tokens"),
 		})
-		s.setCost(numberIn(payload.Field(s.text(mlflowCost), "total_cost")))
+		s.setCost(numberIn(literal.Field(s.text(mlflowCost), "total_cost")))
 		s.readReply(s.text(mlflowOutputs))
 		s.readHistory(s.text(mlflowInputs), true)
 	default:
@@ -48,11 +48,11 @@ func readMLflow(s *span) {
 		}
 		s.readChain(s.text(mlflowInputs), s.text(mlflowOutputs))
 	}
-	fill(&s.Conversation, payload.Text(s.text(mlflowSession, sessionID)))
+	fill(&s.Conversation, literal.Text(s.text(mlflowSession, sessionID)))
 }
 
 func mlflowKind(s *span) record.Kind {
-	switch payload.Text(s.text(mlflowType)) {
+	switch literal.Text(s.text(mlflowType)) {
 	case "LLM", "CHAT_MODEL":
 		return record.KindLLM
 	case "TOOL":

@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // The OpenAI Agents SDK has no spans of its own. This file adds its habits to
@@ -35,7 +35,7 @@ func readOpenAIAgents(s *span) {
 	}
 	// The message is a summary, a colon and then the details as JSON.
 	if _, details, ok := strings.Cut(s.Ending.Message, ": {"); ok && strings.HasPrefix(s.Ending.Message, "Error ") {
-		if thrown := stringIn(payload.Field("{"+details, "error")); thrown != "" {
+		if thrown := stringIn(literal.Field("{"+details, "error")); thrown != "" {
 			s.Ending.Message = thrown
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Arize's OpenInference conventions.
@@ -77,7 +77,7 @@ func openInferenceKind(s *span) record.Kind {
 		return record.KindAgent
 	case strings.Contains(metadata, `"langgraph_node"`):
 		return record.KindStep
-	case payload.Field(metadata, "ls_integration") == `"langgraph"`:
+	case literal.Field(metadata, "ls_integration") == `"langgraph"`:
 		return record.KindAgent
 	case strings.EqualFold(kind, "AGENT") && !strings.HasPrefix(s.name, "Runnable") && !strings.HasSuffix(s.name, "Parser"):
 		return record.KindAgent

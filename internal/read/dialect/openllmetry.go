@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Traceloop's OpenLLMetry.
@@ -47,7 +47,7 @@ func readOpenLLMetry(s *span) {
 		s.readChain(s.text(traceloopInput), output)
 		// In JavaScript, a reply's tool calls are only in the output of the node around it.
 		if s.Kind == record.KindStep && s.text(operationName) == "workflow" {
-			tail := payload.LastObjects(output)
+			tail := literal.LastObjects(output)
 			tail.Next()
 			s.readReply(tail.Value)
 		}
@@ -82,9 +82,9 @@ func openLLMetryKind(s *span) record.Kind {
 func readOpenLLMetryTool(s *span) {
 	s.setArguments(openLLMetryArguments(s.payload(traceloopInput, toolArguments)))
 	result := s.payload(traceloopOutput, toolResult)
-	if members := payload.Members(result.Text); members.Next() && members.Key == "output" {
+	if members := literal.Members(result.Text); members.Next() && members.Key == "output" {
 		if output := members.Value; members.Next() && members.Key == "kwargs" {
-			result = recorded(payload.Text(output))
+			result = recorded(literal.Text(output))
 		}
 	}
 	fill(&s.Call.Tool, s.text(toolName))
@@ -96,21 +96,21 @@ func readOpenLLMetryTool(s *span) {
 }
 
 func openLLMetryArguments(input Payload) Payload {
-	members := payload.Members(input.Text)
+	members := literal.Members(input.Text)
 	members.Next()
 	switch members.Key {
 	case "input_str": // LangChain in Python
-		if inputs := payload.Field(input.Text, "inputs"); payload.IsObject(inputs) {
+		if inputs := literal.Field(input.Text, "inputs"); literal.IsObject(inputs) {
 			return recorded(inputs)
 		}
-		return bare(recorded(payload.Text(members.Value)))
+		return bare(recorded(literal.Text(members.Value)))
 	case "tool_name": // FastMCP
-		if arguments := payload.Field(input.Text, "arguments"); payload.IsObject(arguments) {
+		if arguments := literal.Field(input.Text, "arguments"); literal.IsObject(arguments) {
 			return recorded(arguments)
 		}
 	case "args": // LangChain in JavaScript
 		if only, ok := onlyElement(members.Value); ok && !members.Next() {
-			return bare(recorded(payload.Text(only)))
+			return bare(recorded(literal.Text(only)))
 		}
 	}
 	return decorated(input)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Pydantic AI. Its formats 1 and 2 have names of their own, and later ones the
@@ -97,9 +97,9 @@ func readPydanticDeferrals(s *span, result string) {
 		return
 	}
 	for _, list := range [...]string{"calls", "approvals"} {
-		for calls := payload.Elements(payload.Field(result, list)); calls.Next(); {
-			if tool := stringIn(payload.Field(calls.Value, "tool_name")); tool != "" {
-				s.answer(Answer{Tool: tool, CallID: stringIn(payload.Field(calls.Value, "tool_call_id")), Outcome: vocab.OutcomeWaiting})
+		for calls := literal.Elements(literal.Field(result, list)); calls.Next(); {
+			if tool := stringIn(literal.Field(calls.Value, "tool_name")); tool != "" {
+				s.answer(Answer{Tool: tool, CallID: stringIn(literal.Field(calls.Value, "tool_call_id")), Outcome: vocab.OutcomeWaiting})
 				s.end(meansWaiting)
 				s.Ending.ForEvent = list == "calls"
 			}

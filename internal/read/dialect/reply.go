@@ -3,7 +3,7 @@ package dialect
 import (
 	"strings"
 
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // maxNesting bounds the walk through a message. The deepest format has seven levels.
@@ -43,8 +43,8 @@ func (s *span) walkReply(value string, isCall bool, depth int) {
 	if depth > maxNesting {
 		return
 	}
-	if !payload.IsObject(value) {
-		for list := payload.Elements(value); list.Next(); {
+	if !literal.IsObject(value) {
+		for list := literal.Elements(value); list.Next(); {
 			s.walkReply(list.Value, isCall, depth+1)
 		}
 		return
@@ -69,10 +69,10 @@ func (s *span) walkReply(value string, isCall bool, depth int) {
 }
 
 func (s *span) readReplyNode(object string, node *replyNode) {
-	for m := payload.Members(object); m.Next(); {
+	for m := literal.Members(object); m.Next(); {
 		switch m.Key {
 		case "type":
-			node.kind = payload.Text(m.Value)
+			node.kind = literal.Text(m.Value)
 		case "name":
 			node.name = m.Value
 		case "toolName", "tool.name":
@@ -86,19 +86,19 @@ func (s *span) readReplyNode(object string, node *replyNode) {
 		case "providerExecuted", "builtin":
 			node.byProvider = m.Value == "true"
 		case "tool_calls", "toolCalls", "function", "functionCall", "function_call", "toolUse", "toolRequest":
-			if !payload.IsEmpty(m.Value) {
+			if !literal.IsEmpty(m.Value) {
 				node.calls = m.Value
 			}
 		case "invalid_tool_calls":
 			node.invalidCalls = m.Value
 		case "parts", "content", "message", "choices", "candidates", "output", "generations", "kwargs":
-			if payload.IsObject(m.Value) || payload.IsArray(m.Value) {
+			if literal.IsObject(m.Value) || literal.IsArray(m.Value) {
 				node.body = m.Value
 			}
 		case "response_metadata":
 			node.metadata = m.Value
 		case "incomplete_details":
-			s.finish(payload.Field(m.Value, "reason"))
+			s.finish(literal.Field(m.Value, "reason"))
 		case "additional_kwargs":
 			node.extras = m.Value
 		case "finish_reason", "finishReason", "stop_reason", "stopReason":
@@ -131,15 +131,15 @@ func requestArguments(raw string) Payload {
 	if raw == "" || raw == "null" {
 		return Payload{}
 	}
-	return recorded(payload.Text(raw))
+	return recorded(literal.Text(raw))
 }
 
 // stringIn returns the content of a JSON string, and "" for any other value.
 func stringIn(raw string) string {
-	if !payload.IsString(raw) {
+	if !literal.IsString(raw) {
 		return ""
 	}
-	return payload.Text(raw)
+	return literal.Text(raw)
 }
 
 // providerRuns reports whether a call id is one that Anthropic or OpenAI give

@@ -6,7 +6,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // span is what a dialect works on: the span's attributes, and the observation
@@ -62,10 +62,10 @@ func (s *span) payload(keys ...key) Payload {
 
 // recorded returns text as a payload, unless it is a placeholder.
 func recorded(text string) Payload {
-	if payload.Redacted(text) {
+	if literal.Redacted(text) {
 		return Payload{}
 	}
-	return Payload{Text: text, Recorded: true, Cut: payload.Cut(text)}
+	return Payload{Text: text, Recorded: true, Cut: literal.Cut(text)}
 }
 
 // setArguments states a tool's arguments, if they were recorded.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Strands Agents, which keeps arguments, results and finish reasons in span events.
@@ -76,10 +76,10 @@ func readStrandsTool(s *span) {
 		s.setResult(contentBlocks(recorded(result)))
 	}
 	if !s.hasArguments {
-		s.setArguments(requestArguments(payload.Field(firstPart(s.eventText(detailsEvent, "gen_ai.input.messages")), "arguments")))
+		s.setArguments(requestArguments(literal.Field(firstPart(s.eventText(detailsEvent, "gen_ai.input.messages")), "arguments")))
 	}
 	if !s.hasResult {
-		if result := payload.Field(firstPart(s.eventText(detailsEvent, "gen_ai.output.messages")), "response"); result != "" {
+		if result := literal.Field(firstPart(s.eventText(detailsEvent, "gen_ai.output.messages")), "response"); result != "" {
 			s.setResult(contentBlocks(recorded(result)))
 		}
 	}
@@ -93,5 +93,5 @@ func readStrandsTool(s *span) {
 }
 
 func firstPart(messages string) string {
-	return payload.First(payload.Field(payload.First(messages), "parts"))
+	return literal.First(literal.Field(literal.First(messages), "parts"))
 }

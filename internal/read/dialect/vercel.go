@@ -6,7 +6,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // The Vercel AI SDK: its own attributes up to version 6, and from version 7 the
@@ -125,8 +125,8 @@ func readVercel7(s *span) {
 	}
 	// The run stopped on tool calls, so no later prompt holds their answers.
 	output := s.text(outputMessages)
-	if tail := payload.LastObjects(output); tail.Next() {
-		s.walkResponses(payload.Field(tail.Value, "parts"), false, 0)
+	if tail := literal.LastObjects(output); tail.Next() {
+		s.walkResponses(literal.Field(tail.Value, "parts"), false, 0)
 	}
 	if awaitsApproval(output, `"tool_approval_request"`, `"tool_approval_response"`) {
 		s.end(meansWaiting)

@@ -2,6 +2,9 @@ package literal
 
 // Cursor steps through the members of an object or the items of a list.
 type Cursor struct {
+	// Key and Value are set by Next, as they were written, but for the quotes around Key.
+	Key, Value string
+
 	rest string
 	// closer is zero for Python's bare key=value key=value, which ends with the text.
 	closer      byte

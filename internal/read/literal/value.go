@@ -1,7 +1,8 @@
 // Package literal scans JSON and what Python prints, without allocating.
 //
 // It is no validator. Payloads are often cut short or printed with repr, so it
-// yields whatever can be read, and says where the text gave out.
+// yields whatever can be read, and says where the text gave out. They may also be
+// huge or hostile, so nothing here recurses without a bound or builds a tree.
 package literal
 
 import "strings"
@@ -101,18 +102,12 @@ func skipSpace(text string) string {
 
 // stringEnd returns the index after the string that opens at start, or -1.
 func stringEnd(text string, start int) int {
-	for at := start + 1; ; {
-		next := strings.IndexByte(text[at:], text[start])
-		if next < 0 {
+	for at := start + 1; ; at++ {
+		if at = nextQuote(text, at, text[start]); at < 0 {
 			return -1
 		}
-		at += next + 1
-		backslashes := 0
-		for text[at-2-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return at
+		if !escaped(text, at) {
+			return at + 1
 		}
 	}
 }

@@ -3,7 +3,7 @@ package target
 import (
 	"strings"
 
-	"github.com/runfailure/runfailure/internal/read/payload"
+	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // markerLength is the longest that the mark of a cut is taken to be.
@@ -14,7 +14,7 @@ func isObscured(text string) bool {
 	if text == "" {
 		return false
 	}
-	if payload.Redacted(text) || isPartlyRedacted(text) {
+	if literal.Redacted(text) || isPartlyRedacted(text) {
 		return true
 	}
 	switch text[len(text)-1] {

@@ -1,4 +1,4 @@
-package payload
+package literal
 
 // MaxTail is how many bytes from the end of a text a Tail reads.
 const MaxTail = 32 << 10
@@ -72,7 +72,7 @@ func stringStart(text string, end int) int {
 
 func previousQuote(text string, end int) int {
 	for ; end >= 8; end -= 8 {
-		if found := quotesIn(text[end-8:]); found != 0 {
+		if found := quotesIn(text[end-8:], '"'); found != 0 {
 			return end - 8 + lastByte(found)
 		}
 	}
@@ -83,7 +83,7 @@ func previousQuote(text string, end int) int {
 }
 
 func trimEnd(text string) string {
-	for text != "" && isSpace(text[len(text)-1]) {
+	for text != "" && text[len(text)-1] <= ' ' {
 		text = text[:len(text)-1]
 	}
 	return text

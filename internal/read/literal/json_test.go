@@ -1,4 +1,4 @@
-package payload
+package literal
 
 import (
 	"encoding/json"
@@ -42,12 +42,12 @@ func TestField(t *testing.T) {
 	assert.Empty(t, Field(object, "a", "b"))
 }
 
-func TestOnly(t *testing.T) {
-	value, ok := Only(`{ "result": "done" }`, "result")
+func TestOnlyMember(t *testing.T) {
+	value, ok := OnlyMember(`{ "result": "done" }`, "result")
 	assert.True(t, ok)
 	assert.Equal(t, `"done"`, value)
 	for _, text := range []string{`{"result": 1, "error": "x"}`, `{"results": 1}`, `{"a": 1, "result": 1}`, `{}`, `{`, `[]`, ``} {
-		_, ok := Only(text, "result")
+		_, ok := OnlyMember(text, "result")
 		assert.False(t, ok, text)
 	}
 }
@@ -89,8 +89,8 @@ func TestCut(t *testing.T) {
 	}
 }
 
-// FuzzScan holds the cursors to encoding/json on valid input, and to not panicking on the rest.
-func FuzzScan(f *testing.F) {
+// FuzzCursors holds the cursors to encoding/json on valid input, and to not panicking on the rest.
+func FuzzCursors(f *testing.F) {
 	for _, seed := range []string{
 		`[{"a":"\\"},{"b":["\"",{}]}]`, `{"a":1,"b":{"c":"a longer string than two words"}}`, `[{"a":"b`, `{"a"`, `"}]`, nested(200),
 	} {
@@ -106,7 +106,7 @@ func FuzzScan(f *testing.F) {
 			Text(object.Value)
 		}
 		backwards := lastObjects(text)
-		Only(text, "a")
+		OnlyMember(text, "a")
 		Redacted(text)
 		Cut(text)
 		if !Valid(text) {

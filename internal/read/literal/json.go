@@ -1,6 +1,4 @@
-// Package payload reads the JSON that spans carry, which may be huge, cut off
-// or hostile. Nothing here recurses without a bound or builds a tree.
-package payload
+package literal
 
 import (
 	"strings"
@@ -74,8 +72,8 @@ func IsEmpty(raw string) bool {
 }
 
 func opener(text string) byte {
-	if i := firstToken(text); i < len(text) {
-		return text[i]
+	if text = skipSpace(text); text != "" {
+		return text[0]
 	}
 	return 0
 }
