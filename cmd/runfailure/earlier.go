@@ -35,8 +35,7 @@ func (e *earlierVerdicts) note(input ptrace.Traces) {
 }
 
 func (e *earlierVerdicts) compare(r *report.Report) {
-	cleared := r.Verdict == vocab.VerdictClean || r.Verdict == vocab.VerdictRecovered
-	if cleared && e.byRun[r.Run.ID].verdict == vocab.VerdictFailed {
+	if r.Verdict.Clears() && e.byRun[r.Run.ID].verdict == vocab.VerdictFailed {
 		e.overturned++
 	}
 }

@@ -42,6 +42,7 @@ func DecodeReport(span ptrace.Span) (report.Report, error) {
 	r := report.Report{Evidence: []report.Failure{}}
 	m := mapping{attrs: span.Attributes(), reading: true}
 	reportFields(&m, &r)
+	r.Verdict, r.Attributes = knownVerdict(r.Verdict), copiedAttributes(span.Attributes())
 	for _, event := range span.Events().All() {
 		m.attrs = event.Attributes()
 		switch event.Name() {
@@ -64,4 +65,20 @@ func DecodeReport(span ptrace.Span) (report.Report, error) {
 		return r, errors.New(Prefix + "writes.tools and .counts differ in length")
 	}
 	return r, nil
+}
+
+// copiedAttributes reads the user's attributes under their own keys, so that whatever
+// redacts those on the way also redacts the report.
+func copiedAttributes(attrs pcommon.Map) map[string]string {
+	var copied map[string]string
+	for key, value := range attrs.All() {
+		if strings.HasPrefix(key, Prefix) {
+			continue
+		}
+		if copied == nil {
+			copied = map[string]string{}
+		}
+		copied[key] = value.AsString()
+	}
+	return copied
 }

@@ -30,7 +30,7 @@ type Parent struct {
 
 // Room for the attributes of a usual span and event, to allocate once.
 const (
-	spanAttributes  = 56
+	spanAttributes  = 60
 	eventAttributes = 6
 )
 
@@ -83,6 +83,9 @@ func (v *Verdict) encode(span ptrace.Span) {
 
 	if v.Parent.Copied != "" {
 		Unpack(v.Parent.Copied).MoveTo(span.Attributes())
+	}
+	for key, value := range r.Attributes {
+		span.Attributes().PutStr(key, value)
 	}
 	span.Attributes().EnsureCapacity(span.Attributes().Len() + spanAttributes)
 	reportFields(&mapping{attrs: span.Attributes()}, r)

@@ -4,9 +4,12 @@ import (
 	"encoding"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
+
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // mapping moves fields to attributes or back, so that one list of names serves both ways.
@@ -113,8 +116,42 @@ func (m *mapping) parse(key string, field encoding.TextUnmarshaler) {
 	}
 }
 
-// text maps an enum or an id. The zero value is left out.
-func text[T interface {
+// maxWord bounds a word that this release does not know.
+const maxWord = 64
+
+// word maps an enum. A word from a newer release is passed on.
+func word[E vocab.Enum[E]](m *mapping, key string, field *E) {
+	text := string(*field)
+	if m.str(key, &text, ifSet); !m.reading {
+		return
+	}
+	var err error
+	if *field, err = readWord[E](text); err != nil {
+		m.fail(key, err)
+	}
+}
+
+func readWord[E vocab.Enum[E]](text string) (E, error) {
+	value := E(text)
+	if number := vocab.Number(value); number > 0 {
+		return value.Values()[number-1], nil
+	}
+	if len(text) > maxWord || strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789_.") != "" {
+		return "", fmt.Errorf("%.64q is not a word", text)
+	}
+	return E(strings.Clone(text)), nil
+}
+
+// knownVerdict keeps a verdict from a newer release from being taken for an all-clear.
+func knownVerdict(verdict vocab.Verdict) vocab.Verdict {
+	if verdict != vocab.VerdictNone && vocab.Number(verdict) == 0 {
+		return vocab.VerdictUnknown
+	}
+	return verdict
+}
+
+// id maps a trace or span id. The zero value is left out.
+func id[T interface {
 	comparable
 	fmt.Stringer
 }, P interface {

@@ -7,6 +7,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // encodeTallies writes an event for each stretch of tallies with the same origin.
@@ -74,9 +75,13 @@ func (t *Tallies) decodeEvent(m *mapping, blank TallyEntry) {
 		return
 	}
 	for _, line := range lines.Slice().All() {
-		t.Entries = append(t.Entries, blank)
-		if err := t.Entries[len(t.Entries)-1].parse(line.Str()); err != nil {
+		entry := blank
+		if err := entry.parse(line.Str()); err != nil {
 			m.fail(attrTallyCounts, err)
+		}
+		// A metric of a newer release is left to that release's connector.
+		if vocab.Number(entry.Series.Metric) > 0 {
+			t.Entries = append(t.Entries, entry)
 		}
 	}
 }

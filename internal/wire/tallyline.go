@@ -47,6 +47,8 @@ func writeTallyLine(text *strings.Builder, t *report.Tally) {
 	put(" reason=", s.Reason.String())
 	put(" outcome=", s.Outcome.String())
 	put(" cause=", s.Cause.String())
+	put(" category=", s.Category.String())
+	put(" reply=", s.Reply.String())
 	put(" resolution=", s.Resolution.String())
 	put(" type=", s.TokenType.String())
 	put(" state=", s.State.String())
@@ -65,7 +67,7 @@ func (e *TallyEntry) parse(line string) (err error) {
 		return fmt.Errorf("%.64q does not start with a count", line)
 	}
 	metric, rest, _ := strings.Cut(rest, " ")
-	if err = e.Series.Metric.UnmarshalText([]byte(metric)); err == nil && e.Series.Metric == vocab.MetricNone {
+	if e.Series.Metric, err = readWord[vocab.Metric](metric); err == nil && e.Series.Metric == vocab.MetricNone {
 		return fmt.Errorf("%.64q names no metric", line)
 	}
 	for err == nil && rest != "" {
@@ -75,32 +77,37 @@ func (e *TallyEntry) parse(line string) (err error) {
 			break
 		}
 		value, rest, _ = strings.Cut(rest, " ")
-		err = setLabel(&e.Series, label, []byte(value))
+		err = setLabel(&e.Series, label, value)
 	}
 	return err
 }
 
 // setLabel passes over labels that a later release may add.
-func setLabel(s *report.Series, label string, value []byte) error {
+func setLabel(s *report.Series, label string, value string) (err error) {
 	switch label {
 	case "verdict":
-		return s.Verdict.UnmarshalText(value)
+		s.Verdict, err = readWord[vocab.Verdict](value)
+		s.Verdict = knownVerdict(s.Verdict)
 	case "reason":
-		return s.Reason.UnmarshalText(value)
+		s.Reason, err = readWord[vocab.Reason](value)
 	case "outcome":
-		return s.Outcome.UnmarshalText(value)
+		s.Outcome, err = readWord[vocab.Outcome](value)
 	case "cause":
-		return s.Cause.UnmarshalText(value)
+		s.Cause, err = readWord[vocab.Cause](value)
+	case "category":
+		s.Category, err = readWord[vocab.Category](value)
+	case "reply":
+		s.Reply, err = readWord[vocab.Reply](value)
 	case "resolution":
-		return s.Resolution.UnmarshalText(value)
+		s.Resolution, err = readWord[vocab.Resolution](value)
 	case "type":
-		return s.TokenType.UnmarshalText(value)
+		s.TokenType, err = readWord[vocab.TokenType](value)
 	case "state":
-		return s.State.UnmarshalText(value)
+		s.State, err = readWord[vocab.Interaction](value)
 	case "silent":
-		s.Silent = string(value) == "true"
+		s.Silent = value == "true"
 	case "certain":
-		s.Certain = string(value) == "true"
+		s.Certain = value == "true"
 	}
-	return nil
+	return err
 }

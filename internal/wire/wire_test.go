@@ -12,6 +12,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/testutil/filltest"
 )
 
@@ -36,6 +37,9 @@ func TestAttributesAndJSONHaveTheSameNames(t *testing.T) {
 
 	agree := func(attrs pcommon.Map, prefix, path string) {
 		for key, value := range attrs.All() {
+			if !strings.HasPrefix(key, prefix) {
+				key = "attributes." + key
+			}
 			assert.Equal(t, value.AsString(), gjson.GetBytes(text, path+strings.TrimPrefix(key, prefix)).String(), key)
 		}
 	}
@@ -65,12 +69,34 @@ func TestTalliesKeepTheirOrigin(t *testing.T) {
 }
 
 func TestDecodeNamesTheBadAttribute(t *testing.T) {
-	for key, value := range map[string]string{"runfailure.verdict": "splendid", "runfailure.tool.calls": "3", "runfailure.run.trace_id": "abc"} {
+	for key, value := range map[string]string{"runfailure.verdict": "<b>", "runfailure.tool.calls": "3", "runfailure.run.trace_id": "abc"} {
 		span := encodeOne(Verdict{Report: filltest.Filled[report.Report]()})
 		span.Attributes().PutStr(key, value)
 		_, err := DecodeReport(span)
 		assert.ErrorContains(t, err, key)
 	}
+}
+
+func TestWordsOfANewerReleaseKeepTheVerdict(t *testing.T) {
+	sent := filltest.Filled[report.Report]()
+	sent.Verdict, sent.Reason, sent.Evidence[0].Cause = vocab.VerdictFailed, "new_reason", "new_cause"
+	got, err := DecodeReport(encodeOne(Verdict{Report: sent}))
+	require.NoError(t, err)
+	assert.Equal(t, sent, got)
+
+	sent.Verdict = "splendid"
+	span := encodeOne(Verdict{Report: sent, Tallies: []report.Tally{
+		{Count: 1, Series: report.Series{Metric: "new.metric"}},
+		{Count: 1, Series: report.Series{Metric: vocab.MetricRuns, Verdict: "splendid", Reason: "new_reason"}},
+	}})
+	got, err = DecodeReport(span)
+	require.NoError(t, err)
+	assert.Equal(t, vocab.VerdictUnknown, got.Verdict)
+
+	var tallies Tallies
+	require.NoError(t, tallies.Decode(span))
+	require.Len(t, tallies.Entries, 1)
+	assert.Equal(t, report.Series{Metric: vocab.MetricRuns, Verdict: vocab.VerdictUnknown, Reason: "new_reason"}, tallies.Entries[0].Series)
 }
 
 // A report that decodes must be fit to be stored as JSON.

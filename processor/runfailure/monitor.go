@@ -54,7 +54,7 @@ func (m *monitor) start(host component.Host, e *engine.Engine) error {
 	for _, state := range evictionStates {
 		m.telemetry.ProcessorRunFailureEvictions.Add(ctx, 0, m.labels(attribute.String("state", state)))
 	}
-	for by := vocab.ClosedByRoot; by <= vocab.ClosedByShutdown; by++ {
+	for _, by := range vocab.ClosedByNone.Values() {
 		m.telemetry.ProcessorRunFailureClosures.Add(ctx, 0, m.labels(attribute.String("closed_by", by.String())))
 	}
 	m.telemetry.ProcessorRunFailureDroppedVerdicts.Add(ctx, 0, m.labels())

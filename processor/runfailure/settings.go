@@ -8,6 +8,7 @@ import (
 	"github.com/gobwas/glob"
 
 	"github.com/runfailure/runfailure/internal/judge/judge"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/read/classify"
 	"github.com/runfailure/runfailure/internal/read/intake"
 	"github.com/runfailure/runfailure/internal/state/tracker"
@@ -21,7 +22,8 @@ func (c *Config) intakeSettings() (intake.Settings, error) {
 			Name: tool.Name, Target: tool.Target, Group: tool.Group, Once: tool.Once, Excerpts: tool.Excerpts,
 			FailedWhen: tool.FailedWhen, OKWhen: tool.OKWhen, TolerateWhen: tool.TolerateWhen,
 		}
-		if err := rules[i].Effect.UnmarshalText([]byte(tool.Effect)); err != nil {
+		var err error
+		if rules[i].Effect, err = vocab.Parse[vocab.Effect](string(tool.Effect)); err != nil {
 			errs = append(errs, fmt.Errorf("tools[%d].effect: %w", i, err))
 		}
 	}

@@ -25,8 +25,8 @@ type Run struct {
 	// RootArrived is set when the parentless span of Top's trace is there.
 	RootArrived bool
 
-	Start, End                            record.Time
-	Agent, Service, Conversation, Dialect string
+	Start, End                                     record.Time
+	Agent, Service, Version, Conversation, Dialect string
 
 	// Unrecorded counts requests for a tool that nothing accounts for.
 	Unrecorded   int
@@ -93,6 +93,7 @@ func newRun(segments []*segment) *Run {
 	}
 	run.Agent = run.label(func(r *record.Record) string { return r.Agent })
 	run.Service = run.label(func(r *record.Record) string { return r.Service })
+	run.Version = run.label(func(r *record.Record) string { return r.Version })
 	run.Conversation = run.label(func(r *record.Record) string { return r.Conversation })
 	run.Dialect = run.label(func(r *record.Record) string { return r.Dialect })
 

@@ -36,9 +36,7 @@ const (
 
 func compareNodes(a, b *node) int { return record.Compare(a.Record, b.Record) }
 
-func (n *node) isCall() bool {
-	return n.Kind == record.KindLLM || n.Kind == record.KindTool || n.Kind == record.KindToolPart
-}
+func (n *node) isCall() bool { return n.Kind.IsCall() }
 
 // isLocalRoot reports whether nothing in this process is above the span. A tool
 // span with a remote parent is an MCP server's: its end says nothing of the run's.

@@ -22,11 +22,11 @@ func (t *trial) describeRun() {
 	run, r := t.run, &t.Report
 	r.Run = report.Run{
 		ID: run.ID, TraceID: run.Anchor().Trace, ConversationID: run.Conversation,
-		Agent: run.Agent, Service: run.Service, Dialect: run.Dialect,
+		Agent: run.Agent, Service: run.Service, Version: run.Version, Dialect: run.Dialect,
 		Start: time.Unix(0, int64(min(run.Start, math.MaxInt64))).UTC(), Duration: seconds(run.Start, run.End),
 	}
 	if t.topOutcome() == vocab.OutcomeError {
-		r.Run.Error, r.Run.ErrorMessage = max(run.Top.Result.Cause, vocab.CauseStatus), run.Top.Result.Message
+		r.Run.Error, r.Run.ErrorMessage = run.Top.Result.Cause.Sharpen(vocab.CauseStatus), run.Top.Result.Message
 	}
 	var completed, total uint32
 	for _, span := range run.Records {

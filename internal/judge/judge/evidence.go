@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/runfailure/runfailure/internal/judge/assemble"
@@ -16,7 +15,7 @@ func (t *trial) evidence(limit int) []report.Failure {
 	for i := range slices.Backward(t.Failures) {
 		ranked = append(ranked, &t.Failures[i])
 	}
-	slices.SortStableFunc(ranked, func(a, b *Failure) int { return cmp.Compare(a.Resolution, b.Resolution) })
+	slices.SortStableFunc(ranked, func(a, b *Failure) int { return vocab.CompareResolutions(a.Resolution, b.Resolution) })
 	if len(ranked) > limit {
 		ranked = ranked[:limit]
 		if last := &t.Failures[len(t.Failures)-1]; limit > 0 && !slices.Contains(ranked, last) {
@@ -30,6 +29,7 @@ func (t *trial) evidence(limit int) []report.Failure {
 		evidence[i] = report.Failure{
 			SpanID: call.Span.ID, Tool: call.Name(),
 			Outcome: call.Result.Outcome, Cause: call.Result.Cause, ExitCode: int64(call.Result.ExitCode),
+			Category: call.Result.Category, HTTPStatus: int64(call.Result.HTTPStatus), ErrorType: call.Result.ErrorType,
 			Resolution: f.Resolution, PossibleDuplicate: f.PossibleDuplicate(), Rule: f.rule,
 			Target: action.Target.Excerpt, Message: call.Result.Message,
 		}
@@ -85,6 +85,7 @@ func describeCall(call *assemble.Call, runStart record.Time) report.Call {
 		SpanID: call.Span.ID, Kind: vocab.CallKindLLM, Name: call.Name(),
 		Offset: seconds(runStart, call.Start), Duration: seconds(call.Start, call.End),
 		Outcome: call.Result.Outcome, Cause: call.Result.Cause, ExitCode: int64(call.Result.ExitCode),
+		Category: call.Result.Category, HTTPStatus: int64(call.Result.HTTPStatus), ErrorType: call.Result.ErrorType,
 		Dialect: call.Span.Dialect, Basis: call.Result.Basis, Message: call.Result.Message,
 	}
 	if call.Tool == nil {

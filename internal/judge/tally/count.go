@@ -36,14 +36,14 @@ const usualSeries = 16
 func count(run *assemble.Run, verdict *judge.Judgement, names *names) counts {
 	c := counts{make([]report.Tally, 0, usualSeries)}
 	r := &verdict.Report
-	c.add(report.Series{Metric: vocab.MetricRuns, Verdict: r.Verdict, Reason: r.Reason, Silent: r.Silent}, 1)
+	c.add(report.Series{Metric: vocab.MetricRuns, Verdict: r.Verdict, Reason: r.Reason, Silent: r.Silent, Reply: r.Reply}, 1)
 	c.add(report.Series{Metric: vocab.MetricRunDuration}, 1)
 
 	// Failures go first, so that theirs are the names that are kept.
 	for i := range verdict.Failures {
 		f := &verdict.Failures[i]
 		tool := names.tools.admit(f.Call.Name())
-		c.add(report.Series{Metric: vocab.MetricFailures, Name: tool, Cause: f.Call.Result.Cause, Resolution: f.Resolution}, 1)
+		c.add(report.Series{Metric: vocab.MetricFailures, Name: tool, Cause: f.Call.Result.Cause, Category: f.Call.Result.Category, Resolution: f.Resolution}, 1)
 		if f.PossibleDuplicate() {
 			c.add(report.Series{Metric: vocab.MetricToolDuplicates, Name: tool}, 1)
 		}
@@ -67,7 +67,7 @@ func count(run *assemble.Run, verdict *judge.Judgement, names *names) counts {
 		tokens(vocab.TokenTypeCacheRead, usage.CacheRead)
 		tokens(vocab.TokenTypeCacheWrite, usage.CacheWrite)
 	}
-	for state := vocab.InteractionRequested; state <= vocab.InteractionClosed; state++ {
+	for _, state := range vocab.InteractionNone.Values() {
 		c.add(report.Series{Metric: vocab.MetricInteractions, State: state}, run.Interactions.ByState[state])
 	}
 	return c

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // Fingerprint is equal for a span and its resends, and never zero. It covers
@@ -16,7 +18,7 @@ func (r *Record) Fingerprint() Hash {
 	copy(key[16:], r.ID[:])
 	binary.LittleEndian.PutUint64(key[24:], uint64(r.Start))
 	binary.LittleEndian.PutUint64(key[32:], uint64(r.End))
-	key[40], key[41] = byte(r.Kind), byte(r.Result.Outcome)
+	key[40], key[41] = byte(r.Kind), byte(vocab.Number(r.Result.Outcome))
 	return Hash(max(xxh3.Hash(key[:]), 1))
 }
 

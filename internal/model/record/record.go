@@ -31,7 +31,13 @@ const (
 )
 
 // MakesRun reports whether a span of this kind is enough to deserve a verdict.
-func (k Kind) MakesRun() bool { return k >= KindSignal && k <= KindToolPart }
+func (k Kind) MakesRun() bool { return k == KindSignal || k == KindAgent || k.IsCall() }
+
+// IsCall reports whether a span of this kind is a call, or a part of one.
+func (k Kind) IsCall() bool { return k == KindLLM || k == KindTool || k == KindToolPart }
+
+// IsBackground reports whether a span of this kind only stands around the agent's own.
+func (k Kind) IsBackground() bool { return k == KindPlain || k == KindStep }
 
 // Time is nanoseconds since the Unix epoch, on the producer's clock.
 type Time uint64
@@ -49,7 +55,8 @@ type Record struct {
 	Flags      uint32
 	TraceState string
 	Resource   vocab.Packed
-	Service    string
+	// Service and Version are the resource's.
+	Service, Version string
 	// Copied holds the attributes named by copy_attributes.
 	Copied vocab.Packed
 
@@ -66,6 +73,12 @@ type Record struct {
 
 	Interaction Interaction
 	Progress    Progress
+
+	// InSession is set when the record's run is not bounded by its trace, and has to be
+	// looked for among the records of its conversation that are near it in time.
+	InSession bool
+	// Caller is the trace whose run this one works for, where a link says so and no parent does.
+	Caller vocab.TraceID
 
 	// Inherited is set on a span that began before this collector took over its Kafka partition.
 	Inherited bool
@@ -85,11 +98,14 @@ func (r *Record) HasRemoteParent() bool {
 
 // Result is how a span ended.
 type Result struct {
-	Outcome vocab.Outcome
-	Cause   vocab.Cause
-	Basis   vocab.Basis
-	// ExitCode is 0 when there is none.
-	ExitCode int32
+	Outcome  vocab.Outcome
+	Cause    vocab.Cause
+	Basis    vocab.Basis
+	Category vocab.Category
+	// ExitCode and HTTPStatus are 0 when there is none.
+	ExitCode, HTTPStatus int32
+	// ErrorType is the name of a class.
+	ErrorType string
 	// ShowsError is set when a trace viewer already shows the span as failed.
 	ShowsError bool
 	// ForEvent is set when a waiting span waits for an event, not a person.

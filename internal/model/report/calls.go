@@ -12,6 +12,9 @@ type Failure struct {
 	Outcome           vocab.Outcome    `json:"outcome"`
 	Cause             vocab.Cause      `json:"cause"`
 	ExitCode          int64            `json:"exit_code,omitempty"`
+	Category          vocab.Category   `json:"category,omitempty"`
+	HTTPStatus        int64            `json:"http_status,omitempty"`
+	ErrorType         string           `json:"error_type,omitempty"`
 	Resolution        vocab.Resolution `json:"resolution"`
 	RedoneBy          vocab.SpanID     `json:"redone_by,omitzero"`
 	ChangedArguments  []string         `json:"changed_arguments,omitempty"`
@@ -38,12 +41,15 @@ type Call struct {
 	// Name is the tool or the model.
 	Name string `json:"name"`
 	// Offset from the start of the run, and Duration, are in seconds.
-	Offset   float64       `json:"offset"`
-	Duration float64       `json:"duration"`
-	Outcome  vocab.Outcome `json:"outcome"`
-	Cause    vocab.Cause   `json:"cause,omitempty"`
-	ExitCode int64         `json:"exit_code,omitempty"`
-	Effect   vocab.Effect  `json:"effect,omitempty"`
+	Offset     float64        `json:"offset"`
+	Duration   float64        `json:"duration"`
+	Outcome    vocab.Outcome  `json:"outcome"`
+	Cause      vocab.Cause    `json:"cause,omitempty"`
+	ExitCode   int64          `json:"exit_code,omitempty"`
+	Category   vocab.Category `json:"category,omitempty"`
+	HTTPStatus int64          `json:"http_status,omitempty"`
+	ErrorType  string         `json:"error_type,omitempty"`
+	Effect     vocab.Effect   `json:"effect,omitempty"`
 
 	Resolution vocab.Resolution `json:"resolution,omitempty"`
 	RedoneBy   vocab.SpanID     `json:"redone_by,omitzero"`

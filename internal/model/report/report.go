@@ -17,6 +17,15 @@ type Report struct {
 	Silent   bool           `json:"silent"`
 	Summary  string         `json:"summary"`
 	Hint     string         `json:"hint,omitempty"`
+	Reply    vocab.Reply    `json:"reply,omitempty"`
+	Loss     vocab.Loss     `json:"loss,omitempty"`
+	// Problems are the ids of what went wrong in a failed or degraded run.
+	Problems []string `json:"problems,omitempty"`
+	// FirstVerdict is the span of the verdict that this one is, or revises. Revisions
+	// can be compared only where it is equal. The first release did not set it.
+	FirstVerdict vocab.SpanID `json:"first_verdict,omitzero"`
+	// Attributes are those named by copy_attributes.
+	Attributes map[string]string `json:"attributes,omitempty"`
 	// Supersedes lists the run's earlier ids, and those
 	// of its resumes. Their revisions were all lower than this one.
 	Supersedes []string `json:"supersedes,omitempty"`
@@ -46,6 +55,7 @@ type Run struct {
 	ConversationID string        `json:"conversation_id,omitempty"`
 	Agent          string        `json:"agent,omitempty"`
 	Service        string        `json:"service,omitempty"`
+	Version        string        `json:"version,omitempty"`
 	Dialect        string        `json:"dialect,omitempty"`
 	Agents         int64         `json:"agents"`
 	Start          time.Time     `json:"start"`
@@ -87,6 +97,7 @@ type Tool struct {
 	Cancelled int64 `json:"cancelled"`
 
 	Unrecorded         int64 `json:"unrecorded"`
+	Unread             int64 `json:"unread"`
 	Writes             int64 `json:"writes"`
 	Duplicates         int64 `json:"duplicates"`
 	PossibleDuplicates int64 `json:"possible_duplicates"`

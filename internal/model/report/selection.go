@@ -23,14 +23,14 @@ func DefaultFailOn() []string {
 func ParseSelection(names []string) (Selection, error) {
 	var set Selection
 	for _, name := range names {
-		text := []byte(strings.ToLower(strings.TrimSpace(name)))
-		var verdict vocab.Verdict
-		var reason vocab.Reason
+		text := strings.ToLower(strings.TrimSpace(name))
+		verdict, notVerdict := vocab.Parse[vocab.Verdict](text)
+		reason, notReason := vocab.Parse[vocab.Reason](text)
 		switch {
-		case len(text) == 0:
-		case verdict.UnmarshalText(text) == nil:
+		case text == "":
+		case notVerdict == nil:
 			set.verdicts = append(set.verdicts, verdict)
-		case reason.UnmarshalText(text) == nil:
+		case notReason == nil:
 			set.reasons = append(set.reasons, reason)
 		default:
 			return Selection{}, fmt.Errorf("%q is neither a verdict %v nor a reason %v", name, vocab.Verdicts(), vocab.Reasons())

@@ -20,6 +20,8 @@ type Series struct {
 	Reason     vocab.Reason
 	Outcome    vocab.Outcome
 	Cause      vocab.Cause
+	Category   vocab.Category
+	Reply      vocab.Reply
 	Resolution vocab.Resolution
 	TokenType  vocab.TokenType
 	State      vocab.Interaction

@@ -1,132 +1,146 @@
 package vocab
 
+import "slices"
+
 // CallKind tells a model call from a tool call.
-type CallKind uint8
+type CallKind string
 
 // The values of CallKind.
 const (
-	CallKindNone CallKind = iota
-	CallKindLLM
-	CallKindTool
+	CallKindNone CallKind = ""
+	CallKindLLM  CallKind = "llm"
+	CallKindTool CallKind = "tool"
 )
 
-var callKindNames = names[CallKind]{
-	"", "llm", "tool",
+var callKindValues = []CallKind{
+	CallKindLLM, CallKindTool,
 }
 
-func (c CallKind) String() string { return callKindNames.of(c) }
+// Values implements Enum.
+func (CallKind) Values() []CallKind { return callKindValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (c CallKind) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (c *CallKind) UnmarshalText(text []byte) error { return callKindNames.parse(text, c) }
+func (c CallKind) String() string { return string(c) }
 
 // Outcome is how a call ended.
-type Outcome uint8
+type Outcome string
 
 // The values of Outcome.
 const (
-	OutcomeNone Outcome = iota
-	OutcomeOK
-	OutcomeWarning // an LLM reply was cut off or filtered
-	OutcomeError
-	OutcomeUncertain // a write that may have happened
-	OutcomeWaiting
-	OutcomeDenied
-	OutcomeCancelled
+	OutcomeNone      Outcome = ""
+	OutcomeOK        Outcome = "ok"
+	OutcomeWarning   Outcome = "warning" // an LLM reply was cut off or filtered
+	OutcomeError     Outcome = "error"
+	OutcomeUncertain Outcome = "uncertain" // a write that may have happened
+	OutcomeWaiting   Outcome = "waiting"
+	OutcomeDenied    Outcome = "denied"
+	OutcomeCancelled Outcome = "cancelled"
 )
 
-var outcomeNames = names[Outcome]{
-	"", "ok", "warning", "error", "uncertain", "waiting", "denied", "cancelled",
+var outcomeValues = []Outcome{
+	OutcomeOK, OutcomeWarning, OutcomeError, OutcomeUncertain, OutcomeWaiting,
+	OutcomeDenied, OutcomeCancelled,
 }
 
-func (o Outcome) String() string { return outcomeNames.of(o) }
+// Values implements Enum.
+func (Outcome) Values() []Outcome { return outcomeValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (o Outcome) MarshalText() ([]byte, error) { return []byte(o.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (o *Outcome) UnmarshalText(text []byte) error { return outcomeNames.parse(text, o) }
+func (o Outcome) String() string { return string(o) }
 
 // Outcomes lists every Outcome but the zero value.
-func Outcomes() []Outcome { return outcomeNames.all() }
+func Outcomes() []Outcome { return slices.Clone(outcomeValues) }
 
 // Failed reports whether a tool call with this outcome needs a resolution.
 func (o Outcome) Failed() bool { return o == OutcomeError || o == OutcomeUncertain }
 
 // Cause is why a call failed or warned.
-type Cause uint8
+type Cause string
 
 // The values of Cause.
 const (
-	CauseNone Cause = iota
-	CauseStatus
-	CauseResult
-	CauseExitCode
-	CauseInvalidArguments
-	CauseRejected
-	CauseTimeout
-	CauseRateLimit
-	CauseTruncated
-	CauseFiltered
+	CauseNone             Cause = ""
+	CauseStatus           Cause = "status"
+	CauseResult           Cause = "result"
+	CauseExitCode         Cause = "exit_code"
+	CauseInvalidArguments Cause = "invalid_arguments"
+	CauseRejected         Cause = "rejected"
+	CauseTimeout          Cause = "timeout"
+	CauseRateLimit        Cause = "rate_limit"
+	CauseTruncated        Cause = "truncated"
+	CauseFiltered         Cause = "filtered"
 )
 
-var causeNames = names[Cause]{
-	"", "status", "result", "exit_code", "invalid_arguments", "rejected", "timeout", "rate_limit", "truncated", "filtered",
+var causeValues = []Cause{
+	CauseStatus, CauseResult, CauseExitCode, CauseInvalidArguments, CauseRejected,
+	CauseTimeout, CauseRateLimit, CauseTruncated, CauseFiltered,
 }
 
-func (c Cause) String() string { return causeNames.of(c) }
+// Values implements Enum.
+func (Cause) Values() []Cause { return causeValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (c Cause) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+func (c Cause) String() string { return string(c) }
 
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (c *Cause) UnmarshalText(text []byte) error { return causeNames.parse(text, c) }
+// causesByPrecision runs from the cause that says least to the one that says most.
+var causesByPrecision = []Cause{
+	CauseStatus, CauseResult, CauseExitCode, CauseInvalidArguments, CauseRejected,
+	CauseTimeout, CauseRateLimit, CauseTruncated, CauseFiltered,
+}
+
+// Sharpen returns whichever of two causes says more.
+func (c Cause) Sharpen(other Cause) Cause {
+	if c == CauseNone || slices.Index(causesByPrecision, other) > slices.Index(causesByPrecision, c) {
+		return other
+	}
+	return c
+}
+
+// Vague reports whether the cause says no more than that the call failed.
+func (c Cause) Vague() bool { return c == CauseNone || c == CauseStatus || c == CauseResult }
 
 // Effect is what a tool does to the world.
-type Effect uint8
+type Effect string
 
 // The values of Effect.
 const (
-	EffectNone Effect = iota
-	EffectRead
-	EffectWrite
-	EffectShell
+	EffectNone  Effect = ""
+	EffectRead  Effect = "read"
+	EffectWrite Effect = "write"
+	EffectShell Effect = "shell"
 )
 
-var effectNames = names[Effect]{
-	"", "read", "write", "shell",
+var effectValues = []Effect{
+	EffectRead, EffectWrite, EffectShell,
 }
 
-func (e Effect) String() string { return effectNames.of(e) }
+// Values implements Enum.
+func (Effect) Values() []Effect { return effectValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (e Effect) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
+func (e Effect) String() string { return string(e) }
 
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (e *Effect) UnmarshalText(text []byte) error { return effectNames.parse(text, e) }
-
-// Resolution is what became of a failure. The values are in evidence order.
-type Resolution uint8
+// Resolution is what became of a failure.
+type Resolution string
 
 // The values of Resolution.
 const (
-	ResolutionNone Resolution = iota
-	ResolutionUnresolved
-	ResolutionUnverified
-	ResolutionRedone
-	ResolutionTolerated
+	ResolutionNone       Resolution = ""
+	ResolutionUnresolved Resolution = "unresolved"
+	ResolutionUnverified Resolution = "unverified"
+	ResolutionRedone     Resolution = "redone"
+	ResolutionTolerated  Resolution = "tolerated"
 )
 
-var resolutionNames = names[Resolution]{
-	"", "unresolved", "unverified", "redone", "tolerated",
+var resolutionValues = []Resolution{
+	ResolutionUnresolved, ResolutionUnverified, ResolutionRedone, ResolutionTolerated,
 }
 
-func (r Resolution) String() string { return resolutionNames.of(r) }
+// Values implements Enum.
+func (Resolution) Values() []Resolution { return resolutionValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (r Resolution) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+func (r Resolution) String() string { return string(r) }
 
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (r *Resolution) UnmarshalText(text []byte) error { return resolutionNames.parse(text, r) }
+// evidenceOrder puts first what needs a person most.
+var evidenceOrder = []Resolution{ResolutionUnresolved, ResolutionUnverified, ResolutionRedone, ResolutionTolerated}
+
+// CompareResolutions orders failures as the evidence lists them.
+func CompareResolutions(a, b Resolution) int {
+	return slices.Index(evidenceOrder, a) - slices.Index(evidenceOrder, b)
+}

@@ -1,60 +1,56 @@
 package vocab
 
 // Basis is the evidence that decided a call's outcome.
-type Basis uint8
+type Basis string
 
 // The values of Basis.
 const (
-	BasisNone   Basis = iota
-	BasisStatus       // span status, an exception or the dialect's own error flag
-	BasisResult       // the structure of the result
-	BasisFinishReason
-	BasisDeclared // runfailure.call.declared
-	BasisOKWhen
-	BasisFailedWhen
-	BasisRequest // a request in a model's reply that has no span
-	BasisAnswer  // what the framework told the model about the call
+	BasisNone         Basis = ""
+	BasisStatus       Basis = "status" // span status, an exception or the dialect's own error flag
+	BasisResult       Basis = "result" // the structure of the result
+	BasisFinishReason Basis = "finish_reason"
+	BasisDeclared     Basis = "declared" // runfailure.call.declared
+	BasisOKWhen       Basis = "ok_when"
+	BasisFailedWhen   Basis = "failed_when"
+	BasisRequest      Basis = "request" // a request in a model's reply that has no span
+	BasisAnswer       Basis = "answer"  // what the framework told the model about the call
 )
 
-var basisNames = names[Basis]{
-	"", "status", "result", "finish_reason", "declared", "ok_when", "failed_when", "request", "answer",
+var basisValues = []Basis{
+	BasisStatus, BasisResult, BasisFinishReason, BasisDeclared, BasisOKWhen,
+	BasisFailedWhen, BasisRequest, BasisAnswer,
 }
 
-func (b Basis) String() string { return basisNames.of(b) }
+// Values implements Enum.
+func (Basis) Values() []Basis { return basisValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (b Basis) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (b *Basis) UnmarshalText(text []byte) error { return basisNames.parse(text, b) }
+func (b Basis) String() string { return string(b) }
 
 // TargetSource is where a call's target came from.
-type TargetSource uint8
+type TargetSource string
 
 // The values of TargetSource.
 const (
-	TargetSourceNone       TargetSource = iota
-	TargetSourceHidden                  // the arguments were left out, redacted or cut
-	TargetSourceMissing                 // the call never had one: its arguments were broken or name nothing
-	TargetSourceDeclared                // runfailure.call.target
-	TargetSourceRule                    // the tool's target rule
-	TargetSourceIdentifier              // path, URL or id arguments
-	TargetSourceTitle                   // a title, name or recipient
-	TargetSourceArguments               // all arguments but payload and noise
-	TargetSourceCommand                 // a command line
+	TargetSourceNone       TargetSource = ""
+	TargetSourceHidden     TargetSource = "hidden"     // the arguments were left out, redacted or cut
+	TargetSourceMissing    TargetSource = "missing"    // the call never had one: its arguments were broken or name nothing
+	TargetSourceDeclared   TargetSource = "declared"   // runfailure.call.target
+	TargetSourceRule       TargetSource = "rule"       // the tool's target rule
+	TargetSourceIdentifier TargetSource = "identifier" // path, URL or id arguments
+	TargetSourceTitle      TargetSource = "title"      // a title, name or recipient
+	TargetSourceArguments  TargetSource = "arguments"  // all arguments but payload and noise
+	TargetSourceCommand    TargetSource = "command"    // a command line
 )
 
-var targetSourceNames = names[TargetSource]{
-	"", "hidden", "missing", "declared", "rule", "identifier", "title", "arguments", "command",
+var targetSourceValues = []TargetSource{
+	TargetSourceHidden, TargetSourceMissing, TargetSourceDeclared, TargetSourceRule, TargetSourceIdentifier,
+	TargetSourceTitle, TargetSourceArguments, TargetSourceCommand,
 }
 
-func (t TargetSource) String() string { return targetSourceNames.of(t) }
+// Values implements Enum.
+func (TargetSource) Values() []TargetSource { return targetSourceValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (t TargetSource) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (t *TargetSource) UnmarshalText(text []byte) error { return targetSourceNames.parse(text, t) }
+func (t TargetSource) String() string { return string(t) }
 
 // Visible reports whether the target can be compared with another.
 func (t TargetSource) Visible() bool { return t != TargetSourceNone && t != TargetSourceHidden }

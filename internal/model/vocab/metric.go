@@ -1,56 +1,53 @@
 package vocab
 
+import "slices"
+
 // Metric is a metric that tallies add to. Its text is the name without the prefix.
-type Metric uint8
+type Metric string
 
 // The values of Metric.
 const (
-	MetricNone Metric = iota
-	MetricRuns
-	MetricFailures
-	MetricToolCalls
-	MetricToolDuplicates
-	MetricLLMCalls
-	MetricLLMTokens
-	MetricInteractions
-	MetricRunDuration
+	MetricNone           Metric = ""
+	MetricRuns           Metric = "runs"
+	MetricFailures       Metric = "failures"
+	MetricToolCalls      Metric = "tool.calls"
+	MetricToolDuplicates Metric = "tool.duplicates"
+	MetricLLMCalls       Metric = "llm.calls"
+	MetricLLMTokens      Metric = "llm.tokens"
+	MetricInteractions   Metric = "interactions"
+	MetricRunDuration    Metric = "run.duration"
 )
 
-var metricNames = names[Metric]{
-	"", "runs", "failures", "tool.calls", "tool.duplicates", "llm.calls", "llm.tokens", "interactions", "run.duration",
+var metricValues = []Metric{
+	MetricRuns, MetricFailures, MetricToolCalls, MetricToolDuplicates, MetricLLMCalls,
+	MetricLLMTokens, MetricInteractions, MetricRunDuration,
 }
 
-func (m Metric) String() string { return metricNames.of(m) }
+// Values implements Enum.
+func (Metric) Values() []Metric { return metricValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (m Metric) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (m *Metric) UnmarshalText(text []byte) error { return metricNames.parse(text, m) }
+func (m Metric) String() string { return string(m) }
 
 // Metrics lists every Metric but the zero value.
-func Metrics() []Metric { return metricNames.all() }
+func Metrics() []Metric { return slices.Clone(metricValues) }
 
 // TokenType is a class of tokens. Input includes both cache classes.
-type TokenType uint8
+type TokenType string
 
 // The values of TokenType.
 const (
-	TokenTypeNone TokenType = iota
-	TokenTypeInput
-	TokenTypeOutput
-	TokenTypeCacheRead
-	TokenTypeCacheWrite
+	TokenTypeNone       TokenType = ""
+	TokenTypeInput      TokenType = "input"
+	TokenTypeOutput     TokenType = "output"
+	TokenTypeCacheRead  TokenType = "cache_read"
+	TokenTypeCacheWrite TokenType = "cache_write"
 )
 
-var tokenTypeNames = names[TokenType]{
-	"", "input", "output", "cache_read", "cache_write",
+var tokenTypeValues = []TokenType{
+	TokenTypeInput, TokenTypeOutput, TokenTypeCacheRead, TokenTypeCacheWrite,
 }
 
-func (t TokenType) String() string { return tokenTypeNames.of(t) }
+// Values implements Enum.
+func (TokenType) Values() []TokenType { return tokenTypeValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (t TokenType) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (t *TokenType) UnmarshalText(text []byte) error { return tokenTypeNames.parse(text, t) }
+func (t TokenType) String() string { return string(t) }

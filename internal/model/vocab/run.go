@@ -1,151 +1,149 @@
 package vocab
 
+import "slices"
+
 // Verdict is the judgement of a run, worst first.
-type Verdict uint8
+type Verdict string
 
 // The values of Verdict.
 const (
-	VerdictNone Verdict = iota
-	VerdictFailed
-	VerdictUnknown
-	VerdictDegraded
-	VerdictWaiting
-	VerdictCancelled
-	VerdictRecovered
-	VerdictClean
+	VerdictNone      Verdict = ""
+	VerdictFailed    Verdict = "failed"
+	VerdictUnknown   Verdict = "unknown"
+	VerdictDegraded  Verdict = "degraded"
+	VerdictWaiting   Verdict = "waiting"
+	VerdictCancelled Verdict = "cancelled"
+	VerdictRecovered Verdict = "recovered"
+	VerdictClean     Verdict = "clean"
 )
 
-var verdictNames = names[Verdict]{
-	"", "failed", "unknown", "degraded", "waiting", "cancelled", "recovered", "clean",
+var verdictValues = []Verdict{
+	VerdictFailed, VerdictUnknown, VerdictDegraded, VerdictWaiting, VerdictCancelled,
+	VerdictRecovered, VerdictClean,
 }
 
-func (v Verdict) String() string { return verdictNames.of(v) }
+// Values implements Enum.
+func (Verdict) Values() []Verdict { return verdictValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (v *Verdict) UnmarshalText(text []byte) error { return verdictNames.parse(text, v) }
+func (v Verdict) String() string { return string(v) }
 
 // Verdicts lists every Verdict but the zero value.
-func Verdicts() []Verdict { return verdictNames.all() }
+func Verdicts() []Verdict { return slices.Clone(verdictValues) }
+
+// Clears reports whether the verdict is an all-clear.
+func (v Verdict) Clears() bool { return v == VerdictClean || v == VerdictRecovered }
 
 // Reason is the row of the verdict table that held.
-type Reason uint8
+type Reason string
 
 // The values of Reason.
 const (
-	ReasonNone Reason = iota
-	ReasonCancelled
-	ReasonUser
-	ReasonEvent
-	ReasonEvidenceLost
-	ReasonLLMError
-	ReasonRunError
-	ReasonDuplicateWrite
-	ReasonNeverEnded
-	ReasonUnresolvedAction
-	ReasonUnknownEffect
-	ReasonUnverifiedRedo
-	ReasonToolNotRecorded
-	ReasonLoop
-	ReasonEndedOnFailure
-	ReasonTruncated
-	ReasonFiltered
-	ReasonNoTelemetry
-	ReasonPartialTelemetry
-	ReasonMovedOn
-	ReasonRedone
-	ReasonClean
+	ReasonNone             Reason = ""
+	ReasonCancelled        Reason = "cancelled"
+	ReasonUser             Reason = "user"
+	ReasonEvent            Reason = "event"
+	ReasonEvidenceLost     Reason = "evidence_lost"
+	ReasonLLMError         Reason = "llm_error"
+	ReasonRunError         Reason = "run_error"
+	ReasonDuplicateWrite   Reason = "duplicate_write"
+	ReasonNeverEnded       Reason = "never_ended"
+	ReasonUnresolvedAction Reason = "unresolved_action"
+	ReasonUnknownEffect    Reason = "unknown_effect"
+	ReasonUnverifiedRedo   Reason = "unverified_redo"
+	ReasonToolNotRecorded  Reason = "tool_not_recorded"
+	ReasonLoop             Reason = "loop"
+	ReasonEndedOnFailure   Reason = "ended_on_failure"
+	ReasonTruncated        Reason = "truncated"
+	ReasonFiltered         Reason = "filtered"
+	ReasonNoTelemetry      Reason = "no_telemetry"
+	ReasonPartialTelemetry Reason = "partial_telemetry"
+	ReasonMovedOn          Reason = "moved_on"
+	ReasonRedone           Reason = "redone"
+	ReasonClean            Reason = "clean"
+	ReasonNoAnswer         Reason = "no_answer"
+	ReasonUnreadableResult Reason = "unreadable_result"
 )
 
-var reasonNames = names[Reason]{
-	"", "cancelled", "user", "event", "evidence_lost", "llm_error", "run_error", "duplicate_write", "never_ended", "unresolved_action", "unknown_effect", "unverified_redo", "tool_not_recorded", "loop", "ended_on_failure", "truncated", "filtered", "no_telemetry", "partial_telemetry", "moved_on", "redone", "clean",
+var reasonValues = []Reason{
+	ReasonCancelled, ReasonUser, ReasonEvent, ReasonEvidenceLost, ReasonLLMError,
+	ReasonRunError, ReasonDuplicateWrite, ReasonNeverEnded, ReasonUnresolvedAction, ReasonUnknownEffect,
+	ReasonUnverifiedRedo, ReasonToolNotRecorded, ReasonLoop, ReasonEndedOnFailure, ReasonTruncated,
+	ReasonFiltered, ReasonNoTelemetry, ReasonPartialTelemetry, ReasonMovedOn, ReasonRedone,
+	ReasonClean, ReasonNoAnswer, ReasonUnreadableResult,
 }
 
-func (r Reason) String() string { return reasonNames.of(r) }
+// Values implements Enum.
+func (Reason) Values() []Reason { return reasonValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (r *Reason) UnmarshalText(text []byte) error { return reasonNames.parse(text, r) }
+func (r Reason) String() string { return string(r) }
 
 // Reasons lists every Reason but the zero value.
-func Reasons() []Reason { return reasonNames.all() }
+func Reasons() []Reason { return slices.Clone(reasonValues) }
 
 // ClosedBy is what made the processor judge a run.
-type ClosedBy uint8
+type ClosedBy string
 
 // The values of ClosedBy.
 const (
-	ClosedByNone ClosedBy = iota
-	ClosedByRoot
-	ClosedByTop
-	ClosedByIdle
-	ClosedByLimit
-	ClosedByShutdown
+	ClosedByNone     ClosedBy = ""
+	ClosedByRoot     ClosedBy = "root"
+	ClosedByTop      ClosedBy = "top"
+	ClosedByIdle     ClosedBy = "idle"
+	ClosedByLimit    ClosedBy = "limit"
+	ClosedByShutdown ClosedBy = "shutdown"
 )
 
-var closedByNames = names[ClosedBy]{
-	"", "root", "top", "idle", "limit", "shutdown",
+var closedByValues = []ClosedBy{
+	ClosedByRoot, ClosedByTop, ClosedByIdle, ClosedByLimit, ClosedByShutdown,
 }
 
-func (c ClosedBy) String() string { return closedByNames.of(c) }
+// Values implements Enum.
+func (ClosedBy) Values() []ClosedBy { return closedByValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (c ClosedBy) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (c *ClosedBy) UnmarshalText(text []byte) error { return closedByNames.parse(text, c) }
+func (c ClosedBy) String() string { return string(c) }
 
 // Coverage is which kinds of call were recorded.
-type Coverage uint8
+type Coverage string
 
 // The values of Coverage.
 const (
-	CoverageUnset Coverage = iota
-	CoverageBoth
-	CoverageLLMOnly
-	CoverageToolsOnly
-	CoverageNone
-	CoverageLost
+	CoverageUnset     Coverage = ""
+	CoverageBoth      Coverage = "both"
+	CoverageLLMOnly   Coverage = "llm_only"
+	CoverageToolsOnly Coverage = "tools_only"
+	CoverageNone      Coverage = "none"
+	CoverageLost      Coverage = "lost"
 )
 
-var coverageNames = names[Coverage]{
-	"", "both", "llm_only", "tools_only", "none", "lost",
+var coverageValues = []Coverage{
+	CoverageBoth, CoverageLLMOnly, CoverageToolsOnly, CoverageNone, CoverageLost,
 }
 
-func (c Coverage) String() string { return coverageNames.of(c) }
+// Values implements Enum.
+func (Coverage) Values() []Coverage { return coverageValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (c Coverage) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (c *Coverage) UnmarshalText(text []byte) error { return coverageNames.parse(text, c) }
+func (c Coverage) String() string { return string(c) }
 
 // Interaction is the state of a request to a person.
-type Interaction uint8
+type Interaction string
 
 // The values of Interaction.
 const (
-	InteractionNone Interaction = iota
-	InteractionRequested
-	InteractionApproved
-	InteractionModified
-	InteractionDenied
-	InteractionAnswered
-	InteractionClosed
+	InteractionNone      Interaction = ""
+	InteractionRequested Interaction = "requested"
+	InteractionApproved  Interaction = "approved"
+	InteractionModified  Interaction = "modified"
+	InteractionDenied    Interaction = "denied"
+	InteractionAnswered  Interaction = "answered"
+	InteractionClosed    Interaction = "closed"
 )
 
-var interactionNames = names[Interaction]{
-	"", "requested", "approved", "modified", "denied", "answered", "closed",
+var interactionValues = []Interaction{
+	InteractionRequested, InteractionApproved, InteractionModified, InteractionDenied, InteractionAnswered,
+	InteractionClosed,
 }
 
-func (i Interaction) String() string { return interactionNames.of(i) }
+// Values implements Enum.
+func (Interaction) Values() []Interaction { return interactionValues }
 
-// MarshalText implements encoding.TextMarshaler.
-func (i Interaction) MarshalText() ([]byte, error) { return []byte(i.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (i *Interaction) UnmarshalText(text []byte) error { return interactionNames.parse(text, i) }
+func (i Interaction) String() string { return string(i) }

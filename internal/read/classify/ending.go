@@ -30,14 +30,14 @@ type ending struct {
 
 func endingOf(seen *dialect.Ending) ending {
 	e := ending{errorType: seen.Type, Result: record.Result{
-		Outcome: max(seen.Outcome, vocab.OutcomeOK), Cause: seen.Cause, Message: seen.Message,
+		Outcome: cmp.Or(seen.Outcome, vocab.OutcomeOK), Cause: seen.Cause, Message: seen.Message,
 		ShowsError: seen.ShowsError, ForEvent: seen.ForEvent,
 	}}
 	if e.Outcome != vocab.OutcomeOK {
 		e.Basis = vocab.BasisStatus
 	}
 	if e.Outcome.Failed() {
-		e.Cause = max(e.Cause, vocab.CauseStatus)
+		e.Cause = e.Cause.Sharpen(vocab.CauseStatus)
 	}
 	return e
 }
@@ -80,7 +80,7 @@ func (e ending) withResult(found result.Finding) ending {
 	case found.Cause != vocab.CauseNone:
 		// A result that only repeats that the call failed is no more specific than the status.
 		if found.Cause != vocab.CauseResult {
-			e.Cause = max(e.Cause, found.Cause)
+			e.Cause = e.Cause.Sharpen(found.Cause)
 		}
 		e.ExitCode, e.resultMessage = cmp.Or(found.ExitCode, e.ExitCode), found.Message
 	}
@@ -99,12 +99,12 @@ func (e ending) diagnose(isWrite bool) ending {
 	}
 	replyLost := e.Cause == vocab.CauseTimeout
 	// The text that comes with an exit code is the command's output, not an account of the call.
-	if e.Cause <= vocab.CauseResult {
+	if e.Cause.Vague() {
 		found := result.Diagnose(e.errorType, e.Message)
 		if found == (result.Diagnosis{}) {
 			found = result.Diagnose("", e.resultMessage)
 		}
-		e.Cause, replyLost = max(e.Cause, found.Cause), found.ReplyLost
+		e.Cause, replyLost = e.Cause.Sharpen(found.Cause), found.ReplyLost
 	}
 	if isWrite && replyLost {
 		e.Outcome = vocab.OutcomeUncertain

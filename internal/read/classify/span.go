@@ -52,7 +52,7 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 	if action.Effect == vocab.EffectShell && end.Outcome.Failed() {
 		// A shell tool that raises an error puts the exit code in its message.
 		if raised := w.results.Read(end.Message, action.Effect); raised.ExitCode != 0 {
-			end.Cause, end.ExitCode = max(end.Cause, raised.Cause), raised.ExitCode
+			end.Cause, end.ExitCode = end.Cause.Sharpen(raised.Cause), raised.ExitCode
 		}
 	}
 	if obs.Result.Recorded {

@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"encoding"
 	"math"
 	"strconv"
 	"strings"
@@ -55,11 +54,8 @@ func readInputs(attrs pcommon.Map) (in inputs) {
 }
 
 // enum returns zero for a value that is not one of E's.
-func enum[E ~uint8, P interface {
-	*E
-	encoding.TextUnmarshaler
-}](value pcommon.Value) (parsed E) {
-	_ = P(&parsed).UnmarshalText([]byte(strings.ToLower(strings.TrimSpace(value.Str()))))
+func enum[E vocab.Enum[E]](value pcommon.Value) E {
+	parsed, _ := vocab.Parse[E](strings.ToLower(strings.TrimSpace(value.Str())))
 	return parsed
 }
 

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	serviceName = "service.name"
+	serviceName    = "service.name"
+	serviceVersion = "service.version"
 
 	// maxResource is the size in bytes up to which a resource is kept whole.
 	maxResource = 16 << 10
@@ -19,9 +20,9 @@ const (
 
 // origin is what records keep of a resource.
 type origin struct {
-	loaded  bool
-	packed  vocab.Packed
-	service string
+	loaded           bool
+	packed           vocab.Packed
+	service, version string
 }
 
 func (o *origin) load(resource pcommon.Resource) {
@@ -31,6 +32,9 @@ func (o *origin) load(resource pcommon.Resource) {
 	attrs := resource.Attributes()
 	if name, ok := attrs.Get(serviceName); ok {
 		o.service = label.Name(name.AsString())
+	}
+	if version, ok := attrs.Get(serviceVersion); ok {
+		o.version = label.Name(version.AsString())
 	}
 	if o.loaded, o.packed = true, wire.Pack(attrs); len(o.packed) > maxResource {
 		o.packed = wire.Pack(shrink(attrs, o.service))

@@ -68,7 +68,7 @@ func (w *worker) readSpan(ctx context.Context, span expr.Span, at place, sink Si
 	if w.dialects.HasInputs() {
 		in = readInputs(span.Span.Attributes())
 	}
-	if obs.Kind <= record.KindStep && in.stated.Target != "" {
+	if obs.Kind.IsBackground() && in.stated.Target != "" {
 		obs.Kind, obs.Call.Tool = record.KindTool, span.Span.Name()
 	}
 	isPlain := obs.Kind == record.KindPlain && !in.present
@@ -123,7 +123,9 @@ func (w *worker) fill(ctx context.Context, span expr.Span, obs *dialect.Observat
 		rec.Agent = label.Name(obs.Agent)
 	}
 	if in.present {
-		rec.Kind = max(rec.Kind, record.KindSignal)
+		if rec.Kind.IsBackground() {
+			rec.Kind = record.KindSignal
+		}
 		rec.Interaction, rec.Progress = in.interaction, in.progress
 	}
 	runID := in.runID
@@ -158,7 +160,7 @@ func (w *worker) keep(at expr.Span, where place, sink Sink) {
 	}
 	from := &w.origins[where.resource]
 	from.load(at.Resource.Resource())
-	rec.Resource, rec.Service = from.packed, from.service
+	rec.Resource, rec.Service, rec.Version = from.packed, from.service, from.version
 	if len(w.settings.CopyAttributes) > 0 && mayBeTop(rec) {
 		rec.Copied = copyAttributes(span.Attributes(), w.settings.CopyAttributes)
 	}
@@ -166,7 +168,7 @@ func (w *worker) keep(at expr.Span, where place, sink Sink) {
 }
 
 func mayBeTop(rec *record.Record) bool {
-	return rec.Kind <= record.KindAgent || rec.Parent.IsZero() || rec.HasRemoteParent()
+	return !rec.Kind.IsCall() && rec.Kind != record.KindIgnoredTool || rec.Parent.IsZero() || rec.HasRemoteParent()
 }
 
 // standInID is the same each time that a span without an id is sent.

@@ -2,13 +2,16 @@
 // memory and in the journal. Bytes are exact to account for and cost the
 // garbage collector nothing to scan.
 //
-// A change to what any function here writes is a new journal version.
+// A change to what any function here writes is a new journal version. A field that is
+// written only when a new last bit of some Flags is set reads as absent from older ones.
 package codec
 
 import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // ErrMalformed reports bytes that a Coder did not write.
@@ -72,7 +75,21 @@ func (c *Coder) varint() uint64 {
 	return 0
 }
 
-// Number codes an integer or an enum. Small values take little room.
+// Enum codes a word of the vocabulary by its number.
+func Enum[E vocab.Enum[E]](c *Coder, value *E) {
+	if !c.reading {
+		c.out = binary.AppendUvarint(c.out, uint64(vocab.Number(*value)))
+		return
+	}
+	switch number, known := c.varint(), (*value).Values(); {
+	case number > uint64(len(known)):
+		c.Fail()
+	case number > 0:
+		*value = known[number-1]
+	}
+}
+
+// Number codes an integer. Small values take little room.
 func Number[T ~uint8 | ~uint32 | ~uint64 | ~int | ~int32 | ~int64](c *Coder, value *T) {
 	if c.reading {
 		*value = T(c.varint())

@@ -17,8 +17,10 @@ func (c *Coder) Record(r *record.Record) {
 	var (
 		hasRare    = r.TraceState != "" || r.Copied != "" || r.RunID != "" || len(r.Answers) > 0
 		hasSignals = r.Interaction != record.Interaction{} || r.Progress != record.Progress{}
+		hasVersion = r.Version != ""
+		hasCaller  = !r.Caller.IsZero()
 	)
-	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited)
+	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited, &hasVersion, &r.InSession, &hasCaller)
 	Text(c, &r.Resource)
 	Text(c, &r.Service)
 	Text(c, &r.Dialect)
@@ -33,6 +35,12 @@ func (c *Coder) Record(r *record.Record) {
 			c.answer(&r.Answers[i])
 		}
 	}
+	if hasVersion {
+		Text(c, &r.Version)
+	}
+	if hasCaller {
+		c.Fixed(r.Caller[:])
+	}
 	if hasSignals {
 		c.signals(&r.Interaction, &r.Progress)
 	}
@@ -46,29 +54,35 @@ func (c *Coder) Record(r *record.Record) {
 }
 
 func (c *Coder) result(r *record.Result) {
-	hasDetail := r.Cause != 0 || r.ExitCode != 0 || r.Message != ""
-	c.Flags(&hasDetail, &r.ShowsError, &r.ForEvent)
-	Number(c, &r.Outcome)
-	Number(c, &r.Basis)
+	hasDetail := r.Cause != "" || r.ExitCode != 0 || r.Message != ""
+	hasKind := r.Category != "" || r.HTTPStatus != 0 || r.ErrorType != ""
+	c.Flags(&hasDetail, &r.ShowsError, &r.ForEvent, &hasKind)
+	Enum(c, &r.Outcome)
+	Enum(c, &r.Basis)
 	if hasDetail {
-		Number(c, &r.Cause)
+		Enum(c, &r.Cause)
 		Number(c, &r.ExitCode)
 		Text(c, &r.Message)
+	}
+	if hasKind {
+		Enum(c, &r.Category)
+		Number(c, &r.HTTPStatus)
+		Text(c, &r.ErrorType)
 	}
 }
 
 func (c *Coder) answer(a *record.Answer) {
 	Number(c, &a.CallID)
 	Text(c, &a.Called)
-	Number(c, &a.Outcome)
-	Number(c, &a.Cause)
+	Enum(c, &a.Outcome)
+	Enum(c, &a.Cause)
 	Text(c, &a.Message)
 	c.Flags(&a.InInput, &a.Reads)
 }
 
 func (c *Coder) signals(interaction *record.Interaction, progress *record.Progress) {
 	Number(c, &interaction.ID)
-	Number(c, &interaction.State)
+	Enum(c, &interaction.State)
 	Number(c, &interaction.ModifiedFields)
 	Number(c, &progress.Completed)
 	Number(c, &progress.Total)
@@ -109,11 +123,11 @@ func (c *Coder) action(a *record.Action) {
 	if hasCallID {
 		Word(c, &a.CallID)
 	}
-	Number(c, &a.Effect)
+	Enum(c, &a.Effect)
 	Word(c, &a.Group)
 	Word(c, &a.Identity)
 	Text(c, &a.Rule)
-	Number(c, &a.Target.Source)
+	Enum(c, &a.Target.Source)
 	if a.Target.Source.Visible() {
 		c.Fixed(a.Target.Digest[:])
 		Text(c, &a.Target.Excerpt)

@@ -44,17 +44,22 @@ func (l *ledger) code(c *codec.Coder) {
 
 func codeTally(c *codec.Coder, t *report.Tally, previous report.Origin) {
 	s, sameOrigin := &t.Series, t.Origin == previous
-	c.Flags(&sameOrigin, &s.Silent, &s.Certain)
+	hasKind := s.Category != "" || s.Reply != ""
+	c.Flags(&sameOrigin, &s.Silent, &s.Certain, &hasKind)
 	codec.Number(c, &t.Count)
 	codec.Text(c, &s.Name)
-	codec.Number(c, &s.Metric)
-	codec.Number(c, &s.Verdict)
-	codec.Number(c, &s.Reason)
-	codec.Number(c, &s.Outcome)
-	codec.Number(c, &s.Cause)
-	codec.Number(c, &s.Resolution)
-	codec.Number(c, &s.TokenType)
-	codec.Number(c, &s.State)
+	codec.Enum(c, &s.Metric)
+	codec.Enum(c, &s.Verdict)
+	codec.Enum(c, &s.Reason)
+	codec.Enum(c, &s.Outcome)
+	codec.Enum(c, &s.Cause)
+	codec.Enum(c, &s.Resolution)
+	codec.Enum(c, &s.TokenType)
+	codec.Enum(c, &s.State)
+	if hasKind {
+		codec.Enum(c, &s.Category)
+		codec.Enum(c, &s.Reply)
+	}
 	if sameOrigin {
 		t.Origin = previous
 		return

@@ -151,6 +151,12 @@ func (tr *trace) note(r *record.Record) {
 			tr.link(conversationLink(tr.key.Tenant, r.Conversation))
 		}
 	}
+	if r.InSession && r.Conversation != "" {
+		tr.link(runLink(tr.key.Tenant, "session "+r.Conversation))
+	}
+	if !r.Caller.IsZero() {
+		tr.link(link{tr.key.Tenant, r.Caller, linkRun})
+	}
 	if !tr.mayPause && mayPause(r) {
 		tr.mayPause = true
 		for _, l := range tr.links {

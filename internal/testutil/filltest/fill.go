@@ -23,6 +23,10 @@ func fill(v reflect.Value, counter *int) {
 		v.Set(reflect.ValueOf(time.Unix(int64(*counter), 1).UTC()))
 	case v.Kind() == reflect.Bool:
 		v.SetBool(true)
+	case v.MethodByName("Values").IsValid() && v.Kind() == reflect.String:
+		v.Set(v.MethodByName("Values").Call(nil)[0].Index(0))
+	case v.Kind() == reflect.Map:
+		v.Set(reflect.ValueOf(map[string]string{"key": fmt.Sprint("text ", *counter)}))
 	case v.Kind() == reflect.String:
 		v.SetString(fmt.Sprint("text ", *counter))
 	case v.Kind() == reflect.Uint8:

@@ -42,7 +42,7 @@ type definition struct {
 	oftenRetracted bool
 }
 
-var catalog = [...]definition{
+var catalog = map[vocab.Metric]definition{
 	vocab.MetricRuns: {
 		unit: "{run}", description: "Verdicts given to agent runs.",
 		labels: []label{labelVerdict, labelReason, labelSilent}, oftenRetracted: true,

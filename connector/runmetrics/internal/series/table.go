@@ -33,7 +33,7 @@ type Table struct {
 	tenant   string
 	rows     map[key]*row
 	// named counts the rows of each metric that are not overflow rows.
-	named [len(catalog)]int
+	named map[vocab.Metric]int
 	// collected is the time of the last batch.
 	collected pcommon.Timestamp
 
@@ -51,7 +51,7 @@ type row struct {
 
 // NewTable returns an empty table.
 func NewTable(settings *Settings, tenant string) *Table {
-	return &Table{settings: settings, tenant: tenant, rows: map[key]*row{}}
+	return &Table{named: map[vocab.Metric]int{}, settings: settings, tenant: tenant, rows: map[key]*row{}}
 }
 
 // Add counts the tallies of a verdict span.

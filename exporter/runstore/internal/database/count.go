@@ -30,12 +30,11 @@ func (db *DB) Histogram(ctx context.Context, owner tenant.ID, f *filter.Filter, 
 	query.add(`) GROUP BY start, verdict ORDER BY start, verdict`)
 	return collect(ctx, db.reader, query, func(rows *sql.Rows, bucket *Bucket) error {
 		var start int64
-		var verdict []byte
-		if err := rows.Scan(&start, &verdict, &bucket.Runs); err != nil {
+		if err := rows.Scan(&start, &bucket.Verdict, &bucket.Runs); err != nil {
 			return err
 		}
 		bucket.Start = time.UnixMilli(start).UTC()
-		return bucket.Verdict.UnmarshalText(verdict)
+		return nil
 	})
 }
 

@@ -3,7 +3,6 @@
 package filter
 
 import (
-	"encoding"
 	"errors"
 	"fmt"
 	"maps"
@@ -52,17 +51,14 @@ func Parse(query url.Values, now time.Time) (Filter, error) {
 }
 
 // Enums reads a parameter that may be repeated or hold values separated by commas.
-func Enums[E ~uint8, P interface {
-	*E
-	encoding.TextUnmarshaler
-}](query url.Values, name string) ([]E, error) {
+func Enums[E vocab.Enum[E]](query url.Values, name string) ([]E, error) {
 	var values []E
 	for text := range strings.SplitSeq(strings.Join(query[name], ","), ",") {
-		var value E
-		if err := P(&value).UnmarshalText([]byte(text)); err != nil {
+		value, err := vocab.Parse[E](text)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		if value != 0 && !slices.Contains(values, value) {
+		if value != "" && !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 	}

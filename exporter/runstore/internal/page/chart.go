@@ -72,7 +72,7 @@ func newChart(here place, buckets []database.Bucket, grain time.Duration, end ti
 }
 
 func newBar(here place, column []database.Bucket, grain time.Duration, peak int64) bar {
-	slices.SortFunc(column, func(a, b database.Bucket) int { return int(a.Verdict) - int(b.Verdict) })
+	slices.SortFunc(column, func(a, b database.Bucket) int { return vocab.Number(a.Verdict) - vocab.Number(b.Verdict) })
 	start := column[0].Start
 	b := bar{Link: here.With("since", start.Format(time.RFC3339), "until", start.Add(grain).Format(time.RFC3339))}
 	var parts []string

@@ -58,7 +58,7 @@ func (s site) readRun(r report.Report) string {
 func TestOnlyACleanAndFullyRecordedRunReassures(t *testing.T) {
 	s := serve(t)
 	for _, verdict := range vocab.Verdicts() {
-		for coverage := vocab.CoverageBoth; coverage <= vocab.CoverageLost; coverage++ {
+		for _, coverage := range vocab.CoverageUnset.Values() {
 			r := sample.Clean(fmt.Sprint(verdict, coverage))
 			r.Verdict, r.Coverage = verdict, coverage
 			assert.Equal(t, verdict == vocab.VerdictClean && coverage == vocab.CoverageBoth, strings.Contains(s.readRun(r), "nothing failed"), r.Run.ID)

@@ -31,7 +31,7 @@ type Finding struct {
 
 // fail notes a failure. The most specific cause and the first message are kept.
 func (f *Finding) fail(cause vocab.Cause, message string) {
-	f.Cause = max(f.Cause, cause)
+	f.Cause = f.Cause.Sharpen(cause)
 	if f.Message == "" {
 		f.Message = message
 	}

@@ -1,0 +1,27 @@
+package vocab
+
+// Loss is why some of a run's evidence may be missing.
+type Loss string
+
+// The values of Loss.
+const (
+	LossNone      Loss = ""
+	LossMemory    Loss = "memory"    // memory_limit_mib
+	LossCalls     Loss = "calls"     // max_calls_per_run
+	LossDuration  Loss = "duration"  // max_run_duration
+	LossRestart   Loss = "restart"   // the collector stopped or started during the run, with no journal
+	LossJournal   Loss = "journal"   // the journal was damaged
+	LossRebalance Loss = "rebalance" // Kafka offsets were skipped
+	LossTenants   Loss = "tenants"   // metadata_cardinality_limit
+	LossExpired   Loss = "expired"   // more of the run came after its records were let go
+)
+
+var lossValues = []Loss{
+	LossMemory, LossCalls, LossDuration, LossRestart, LossJournal,
+	LossRebalance, LossTenants, LossExpired,
+}
+
+// Values implements Enum.
+func (Loss) Values() []Loss { return lossValues }
+
+func (l Loss) String() string { return string(l) }
