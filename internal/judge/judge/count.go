@@ -18,14 +18,14 @@ func seconds(from, to record.Time) float64 {
 	return float64(to-from) / float64(time.Second)
 }
 
-func (t *trial) describeRun() {
-	run, r := t.run, &t.Report
+func (d *draft) describeRun() {
+	run, r := d.run, &d.Report
 	r.Run = report.Run{
 		ID: run.ID, TraceID: run.Anchor().Trace, ConversationID: run.Conversation,
 		Agent: run.Agent, Service: run.Service, Version: run.Version, Dialect: run.Dialect,
 		Start: time.Unix(0, int64(min(run.Start, math.MaxInt64))).UTC(), Duration: seconds(run.Start, run.End),
 	}
-	if t.topOutcome() == vocab.OutcomeError {
+	if d.topOutcome() == vocab.OutcomeError {
 		r.Run.Error, r.Run.ErrorMessage = run.Top.Result.Cause.Sharpen(vocab.CauseStatus), run.Top.Result.Message
 	}
 	var completed, total uint32
@@ -51,19 +51,19 @@ func (t *trial) describeRun() {
 	}
 }
 
-func (t *trial) countCalls() {
-	r := &t.Report
-	for i := range t.run.Calls {
-		if call := &t.run.Calls[i]; call.LLM != nil {
-			t.countLLM(call)
+func (d *draft) countCalls() {
+	r := &d.Report
+	for i := range d.run.Calls {
+		if call := &d.run.Calls[i]; call.LLM != nil {
+			d.countLLM(call)
 		} else {
-			t.countTool(call)
+			d.countTool(call)
 		}
 	}
-	r.Tool.Unrecorded, r.Tool.Duplicates = int64(t.run.Unrecorded), int64(len(t.Duplicates))
-	r.Cost = totalCost(t.run.Calls)
+	r.Tool.Unrecorded, r.Tool.Duplicates = int64(d.run.Unrecorded), int64(len(d.Duplicates))
+	r.Cost = totalCost(d.run.Calls)
 	switch {
-	case t.loss != LossNone:
+	case d.loss != LossNone:
 		r.Coverage = vocab.CoverageLost
 	case r.LLM.Calls > 0 && r.Tool.Calls > 0:
 		r.Coverage = vocab.CoverageBoth
@@ -76,9 +76,9 @@ func (t *trial) countCalls() {
 	}
 }
 
-func (t *trial) countLLM(call *assemble.Call) {
-	t.lastLLM = call
-	llm, tokens, usage := &t.Report.LLM, &t.Report.Tokens, &call.LLM.Usage
+func (d *draft) countLLM(call *assemble.Call) {
+	d.lastLLM = call
+	llm, tokens, usage := &d.Report.LLM, &d.Report.Tokens, &call.LLM.Usage
 	llm.Calls++
 	switch call.Result.Outcome {
 	case vocab.OutcomeWarning:
@@ -98,9 +98,9 @@ func (t *trial) countLLM(call *assemble.Call) {
 	tokens.CacheWrite += usage.CacheWrite
 }
 
-func (t *trial) countTool(call *assemble.Call) {
-	t.lastTool = call
-	tool, outcome := &t.Report.Tool, call.Result.Outcome
+func (d *draft) countTool(call *assemble.Call) {
+	d.lastTool = call
+	tool, outcome := &d.Report.Tool, call.Result.Outcome
 	tool.Calls++
 	tool.Nested += int64(call.Tool.Nested)
 	switch outcome {
@@ -123,7 +123,7 @@ func (t *trial) countTool(call *assemble.Call) {
 	if outcome == vocab.OutcomeOK || outcome == vocab.OutcomeUncertain {
 		tool.Writes++
 	}
-	if writes := &t.Report.Writes; outcome == vocab.OutcomeOK {
+	if writes := &d.Report.Writes; outcome == vocab.OutcomeOK {
 		i := addName(&writes.Tools, call.Name())
 		if i == len(writes.Counts) {
 			writes.Counts = append(writes.Counts, 0)
@@ -150,10 +150,10 @@ func totalCost(calls []assemble.Call) *float64 {
 	return new(sum)
 }
 
-func (t *trial) countFailures() {
-	failures, tool := &t.Report.Failures, &t.Report.Tool
-	for i := range t.Failures {
-		f := &t.Failures[i]
+func (d *draft) countFailures() {
+	failures, tool := &d.Report.Failures, &d.Report.Tool
+	for i := range d.Failures {
+		f := &d.Failures[i]
 		failures.Total++
 		tool.LastError = f.Call.Span.ID
 		addName(&failures.Tools, f.Call.Name())

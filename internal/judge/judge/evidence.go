@@ -10,15 +10,15 @@ import (
 )
 
 // evidence lists the failures that matter most, and always the last.
-func (t *trial) evidence(limit int) []report.Failure {
-	ranked := make([]*Failure, 0, len(t.Failures))
-	for i := range slices.Backward(t.Failures) {
-		ranked = append(ranked, &t.Failures[i])
+func (d *draft) evidence(limit int) []report.Failure {
+	ranked := make([]*Failure, 0, len(d.Failures))
+	for i := range slices.Backward(d.Failures) {
+		ranked = append(ranked, &d.Failures[i])
 	}
 	slices.SortStableFunc(ranked, func(a, b *Failure) int { return vocab.CompareResolutions(a.Resolution, b.Resolution) })
 	if len(ranked) > limit {
 		ranked = ranked[:limit]
-		if last := &t.Failures[len(t.Failures)-1]; limit > 0 && !slices.Contains(ranked, last) {
+		if last := &d.Failures[len(d.Failures)-1]; limit > 0 && !slices.Contains(ranked, last) {
 			ranked[limit-1] = last
 		}
 	}
@@ -33,7 +33,7 @@ func (t *trial) evidence(limit int) []report.Failure {
 			Resolution: f.Resolution, PossibleDuplicate: f.PossibleDuplicate(), Rule: f.rule,
 			Target: action.Target.Excerpt, Message: call.Result.Message,
 		}
-		if call.Span.Trace != t.Report.Run.TraceID {
+		if call.Span.Trace != d.Report.Run.TraceID {
 			evidence[i].TraceID = call.Span.Trace
 		}
 		if f.RedoneBy != nil {
@@ -60,15 +60,15 @@ func changedArguments(before, after *record.Action) []string {
 	return slices.Compact(names)
 }
 
-func (t *trial) trajectory(limit int) report.Trajectory {
-	if limit == 0 || len(t.run.Calls) == 0 {
+func (d *draft) trajectory(limit int) report.Trajectory {
+	if limit == 0 || len(d.run.Calls) == 0 {
 		return report.Trajectory{}
 	}
-	calls := make([]report.Call, min(limit, len(t.run.Calls)))
-	failures := t.Failures
+	calls := make([]report.Call, min(limit, len(d.run.Calls)))
+	failures := d.Failures
 	for i := range calls {
-		call := &t.run.Calls[i]
-		calls[i] = describeCall(call, t.run.Start)
+		call := &d.run.Calls[i]
+		calls[i] = describeCall(call, d.run.Start)
 		if call.Failed() {
 			calls[i].Resolution = failures[0].Resolution
 			if by := failures[0].RedoneBy; by != nil {
@@ -77,7 +77,7 @@ func (t *trial) trajectory(limit int) report.Trajectory {
 			failures = failures[1:]
 		}
 	}
-	return report.Trajectory{Calls: calls, Truncated: len(calls) < len(t.run.Calls)}
+	return report.Trajectory{Calls: calls, Truncated: len(calls) < len(d.run.Calls)}
 }
 
 func describeCall(call *assemble.Call, runStart record.Time) report.Call {

@@ -7,13 +7,13 @@ import (
 )
 
 // hint tells the user how to get rid of an unknown verdict.
-func (t *trial) hint() string {
-	switch t.Report.Reason {
+func (d *draft) hint() string {
+	switch d.Report.Reason {
 	case vocab.ReasonEvidenceLost:
-		if t.loss == LossLimit {
+		if d.loss == LossLimit {
 			return "Raise memory_limit_mib, max_calls_per_run, max_run_duration or metadata_cardinality_limit, and check the collector's log for a damaged journal"
 		}
-		if t.loss == LossRebalance {
+		if d.loss == LossRebalance {
 			return "Kafka offsets were skipped: set group_instance_id and storage, and filter no spans between the Kafka receiver and run_failure"
 		}
 		return "Set storage, so that open runs outlast a restart of the collector"
@@ -22,13 +22,13 @@ func (t *trial) hint() string {
 	case vocab.ReasonUnknownEffect:
 		return "Check whether the write happened, and have the tool report it in runfailure.call.declared"
 	case vocab.ReasonUnverifiedRedo:
-		if t.doubts(hiddenTarget) {
+		if d.doubts(hiddenTarget) {
 			return "Record tool arguments, or set runfailure.call.target"
 		}
-		if t.doubts(otherAction) {
+		if d.doubts(otherAction) {
 			return "Give the tool a target rule, to say which arguments make two calls the same action"
 		}
-		if t.doubts(narrowed) {
+		if d.doubts(narrowed) {
 			return "Rerun checks without flags that leave tests out, such as -k or --ignore"
 		}
 		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
@@ -37,7 +37,7 @@ func (t *trial) hint() string {
 	case vocab.ReasonNoTelemetry:
 		return "Instrument the agent's LLM and tool calls, and send their spans to this collector"
 	case vocab.ReasonPartialTelemetry:
-		if t.isLoneTool() {
+		if d.isLoneTool() {
 			return "Pass the agent's trace context to its tool calls, or give them its runfailure.run.id"
 		}
 		return "Instrument the agent's LLM calls, and send their spans to this collector"
@@ -46,6 +46,6 @@ func (t *trial) hint() string {
 	}
 }
 
-func (t *trial) doubts(why proof) bool {
-	return slices.ContainsFunc(t.Failures, func(f Failure) bool { return f.doubt == why })
+func (d *draft) doubts(why proof) bool {
+	return slices.ContainsFunc(d.Failures, func(f Failure) bool { return f.doubt == why })
 }

@@ -48,7 +48,7 @@ type Failure struct {
 	Resolution vocab.Resolution
 	RedoneBy   *assemble.Call
 
-	excused bool
+	toleratedByRule bool
 	// doubt is why a failure is unverified.
 	doubt proof
 	rule  string
@@ -60,8 +60,8 @@ func (f *Failure) PossibleDuplicate() bool {
 		f.Call.Tool.Action.Effect == vocab.EffectWrite
 }
 
-// trial is a run while it is being judged.
-type trial struct {
+// draft is a Judgement while it is being worked out.
+type draft struct {
 	Judgement
 	run               *assemble.Run
 	loss              Loss
@@ -70,19 +70,19 @@ type trial struct {
 
 // Judge gives a run its verdict.
 func (s *Settings) Judge(run *assemble.Run, loss Loss) *Judgement {
-	t := &trial{run: run, loss: loss}
-	t.Failures = s.resolve(run.Calls)
-	t.Duplicates = findDuplicates(run.Calls)
-	t.describeRun()
-	t.countCalls()
-	t.countFailures()
+	d := &draft{run: run, loss: loss}
+	d.Failures = s.resolve(run.Calls)
+	d.Duplicates = findDuplicates(run.Calls)
+	d.describeRun()
+	d.countCalls()
+	d.countFailures()
 
-	r := &t.Report
-	r.Verdict, r.Reason = t.verdict()
+	r := &d.Report
+	r.Verdict, r.Reason = d.verdict()
 	r.Silent = r.Verdict == vocab.VerdictFailed && (run.Top == nil || !run.Top.Result.ShowsError)
-	r.Summary, r.Hint = t.summary(), t.hint()
-	r.Evidence = t.evidence(s.MaxEvidence)
-	r.Failures.Truncated = len(r.Evidence) < len(t.Failures)
-	r.Trajectory = t.trajectory(s.MaxTrajectory)
-	return &t.Judgement
+	r.Summary, r.Hint = d.summary(), d.hint()
+	r.Evidence = d.evidence(s.MaxEvidence)
+	r.Failures.Truncated = len(r.Evidence) < len(d.Failures)
+	r.Trajectory = d.trajectory(s.MaxTrajectory)
+	return &d.Judgement
 }

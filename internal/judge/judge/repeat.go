@@ -10,8 +10,8 @@ const loopLength = 3
 
 // loop returns a call that failed loopLength times with the same arguments and
 // never succeeded. A redo with other arguments ends a loop too.
-func (t *trial) loop() *assemble.Call {
-	if len(t.Failures) < loopLength {
+func (d *draft) loop() *assemble.Call {
+	if len(d.Failures) < loopLength {
 		return nil
 	}
 	type identity struct {
@@ -20,17 +20,17 @@ func (t *trial) loop() *assemble.Call {
 	}
 	identify := func(c *assemble.Call) identity { return identity{c.Tool.Action.Tool, c.Tool.Action.Identity} }
 	failed := map[identity]int{}
-	for _, f := range t.Failures {
+	for _, f := range d.Failures {
 		if f.Resolution != vocab.ResolutionRedone && f.Call.Tool.Action.Identity != 0 {
 			failed[identify(f.Call)]++
 		}
 	}
-	for i := range t.run.Calls {
-		if call := &t.run.Calls[i]; succeeded(call) {
+	for i := range d.run.Calls {
+		if call := &d.run.Calls[i]; succeeded(call) {
 			delete(failed, identify(call))
 		}
 	}
-	for _, f := range t.Failures {
+	for _, f := range d.Failures {
 		if failed[identify(f.Call)] >= loopLength {
 			return f.Call
 		}

@@ -16,15 +16,15 @@ func (s *Settings) resolve(calls []assemble.Call) []Failure {
 	}
 	var failures []Failure
 	later := newSuccesses()
-	excusing := map[string]bool{}
+	tolerating := map[string]bool{}
 	for i := len(calls) - 1; i >= first; i-- {
 		switch call := &calls[i]; {
 		case call.Failed():
-			failures = append(failures, s.resolveOne(call, later, excusing[call.Tool.Action.Rule]))
+			failures = append(failures, s.resolveOne(call, later, tolerating[call.Tool.Action.Rule]))
 		case succeeded(call):
 			later.add(call)
-			for rule, excuses := range s.TolerateAfter {
-				excusing[rule] = excusing[rule] || excuses(call.Tool.Action.Tool)
+			for rule, tolerates := range s.TolerateAfter {
+				tolerating[rule] = tolerating[rule] || tolerates(call.Tool.Action.Tool)
 			}
 		}
 	}
@@ -32,10 +32,10 @@ func (s *Settings) resolve(calls []assemble.Call) []Failure {
 	return failures
 }
 
-func (s *Settings) resolveOne(call *assemble.Call, later *successes, excusedLater bool) Failure {
+func (s *Settings) resolveOne(call *assemble.Call, later *successes, toleratedLater bool) Failure {
 	action := &call.Tool.Action
 	found := later.redo(action)
-	f := Failure{Call: call, excused: call.Tool.Tolerated || excusedLater}
+	f := Failure{Call: call, toleratedByRule: call.Tool.Tolerated || toleratedLater}
 	ruleDecided := call.Result.Basis == vocab.BasisFailedWhen || action.Target.Source == vocab.TargetSourceRule
 	switch {
 	case found.proof == proven:
@@ -43,9 +43,9 @@ func (s *Settings) resolveOne(call *assemble.Call, later *successes, excusedLate
 		ruleDecided = ruleDecided || found.by.Tool.Action.Tool != action.Tool
 	case found.proof == hiddenTarget && s.TrustHiddenTargets:
 		f.Resolution, f.RedoneBy, f.rule = vocab.ResolutionRedone, found.by, "hidden_targets"
-	case f.excused || action.Effect == vocab.EffectRead || action.Explores:
+	case f.toleratedByRule || action.Effect == vocab.EffectRead || action.Explores:
 		f.Resolution = vocab.ResolutionTolerated
-		ruleDecided = ruleDecided || f.excused || action.EffectByRule
+		ruleDecided = ruleDecided || f.toleratedByRule || action.EffectByRule
 	case found.proof != unproven:
 		f.Resolution, f.doubt = vocab.ResolutionUnverified, found.proof
 	default:

@@ -12,43 +12,43 @@ import (
 )
 
 // summary says in one sentence why the run has its verdict.
-func (t *trial) summary() string {
-	r := &t.Report
+func (d *draft) summary() string {
+	r := &d.Report
 	resolved := func(resolution vocab.Resolution) []*assemble.Call {
-		return t.failedCalls(func(f *Failure) bool { return f.Resolution == resolution })
+		return d.failedCalls(func(f *Failure) bool { return f.Resolution == resolution })
 	}
 	switch r.Reason {
 	case vocab.ReasonCancelled:
 		return "The run was cancelled"
 	case vocab.ReasonUser:
-		return "The run is waiting for a person" + listed(t.run.Pause.Calls)
+		return "The run is waiting for a person" + listed(d.run.Pause.Calls)
 	case vocab.ReasonEvent:
-		return "The run is waiting for an event" + listed(t.run.Pause.Calls)
+		return "The run is waiting for an event" + listed(d.run.Pause.Calls)
 	case vocab.ReasonEvidenceLost:
 		return "Some of the run's spans were not seen or not kept, so it cannot be judged"
 	case vocab.ReasonLLMError:
-		return "The last LLM call failed" + listed([]*assemble.Call{t.lastLLM})
+		return "The last LLM call failed" + listed([]*assemble.Call{d.lastLLM})
 	case vocab.ReasonRunError:
-		return "The run itself ended in an error" + detail(&t.run.Top.Result)
+		return "The run itself ended in an error" + detail(&d.run.Top.Result)
 	case vocab.ReasonDuplicateWrite:
-		return "The run repeated " + vocab.Count(len(t.Duplicates), "write") + " that must happen once" + listed(t.Duplicates)
+		return "The run repeated " + vocab.Count(len(d.Duplicates), "write") + " that must happen once" + listed(d.Duplicates)
 	case vocab.ReasonNeverEnded:
 		return "The run went quiet, and no span marks its end"
 	case vocab.ReasonUnresolvedAction:
-		calls := t.unresolved(vocab.OutcomeError)
+		calls := d.unresolved(vocab.OutcomeError)
 		return "The run ended with " + vocab.Count(len(calls), "failed action") + " it did not redo" + listed(calls)
 	case vocab.ReasonUnknownEffect:
-		calls := t.unresolved(vocab.OutcomeUncertain)
+		calls := d.unresolved(vocab.OutcomeUncertain)
 		return "The run ended with " + vocab.Count(len(calls), "write") + " that may or may not have happened" + listed(calls)
 	case vocab.ReasonUnverifiedRedo:
 		calls := resolved(vocab.ResolutionUnverified)
 		return "Nothing shows whether a later success redid " + vocab.Count(len(calls), "failed action") + listed(calls)
 	case vocab.ReasonToolNotRecorded:
-		return "The model asked for " + vocab.Count(t.run.Unrecorded, "tool call") + " that no span records"
+		return "The model asked for " + vocab.Count(d.run.Unrecorded, "tool call") + " that no span records"
 	case vocab.ReasonLoop:
-		return "The same call failed again and again and never succeeded" + listed([]*assemble.Call{t.loop()})
+		return "The same call failed again and again and never succeeded" + listed([]*assemble.Call{d.loop()})
 	case vocab.ReasonEndedOnFailure:
-		return "The last tool call failed" + listed([]*assemble.Call{t.lastTool})
+		return "The last tool call failed" + listed([]*assemble.Call{d.lastTool})
 	case vocab.ReasonTruncated:
 		return "The last LLM reply was cut off"
 	case vocab.ReasonFiltered:

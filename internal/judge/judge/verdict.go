@@ -7,44 +7,44 @@ import (
 )
 
 // verdict is the verdict table. The first row that holds decides.
-func (t *trial) verdict() (vocab.Verdict, vocab.Reason) {
-	r := &t.Report
+func (d *draft) verdict() (vocab.Verdict, vocab.Reason) {
+	r := &d.Report
 	switch {
-	case t.topOutcome() == vocab.OutcomeCancelled:
+	case d.topOutcome() == vocab.OutcomeCancelled:
 		return vocab.VerdictCancelled, vocab.ReasonCancelled
-	case t.run.Pause.ForUser:
+	case d.run.Pause.ForUser:
 		return vocab.VerdictWaiting, vocab.ReasonUser
-	case t.run.Pause.ForEvent:
+	case d.run.Pause.ForEvent:
 		return vocab.VerdictWaiting, vocab.ReasonEvent
-	case t.loss == LossLimit, t.loss == LossShutdown:
+	case d.loss == LossLimit, d.loss == LossShutdown:
 		return vocab.VerdictUnknown, vocab.ReasonEvidenceLost
-	case t.lastReply().Outcome == vocab.OutcomeError:
+	case d.lastReply().Outcome == vocab.OutcomeError:
 		return vocab.VerdictFailed, vocab.ReasonLLMError
-	case t.topOutcome() == vocab.OutcomeError:
+	case d.topOutcome() == vocab.OutcomeError:
 		return vocab.VerdictFailed, vocab.ReasonRunError
-	case len(t.Duplicates) > 0:
+	case len(d.Duplicates) > 0:
 		return vocab.VerdictFailed, vocab.ReasonDuplicateWrite
-	case !t.run.Ended:
+	case !d.run.Ended:
 		return vocab.VerdictUnknown, vocab.ReasonNeverEnded
-	case t.isLoneTool():
+	case d.isLoneTool():
 		return vocab.VerdictUnknown, vocab.ReasonPartialTelemetry
-	case len(t.unresolved(vocab.OutcomeError)) > 0:
+	case len(d.unresolved(vocab.OutcomeError)) > 0:
 		return vocab.VerdictFailed, vocab.ReasonUnresolvedAction
 	case r.Failures.Unresolved > 0:
 		return vocab.VerdictUnknown, vocab.ReasonUnknownEffect
 	case r.Failures.Unverified > 0:
 		return vocab.VerdictUnknown, vocab.ReasonUnverifiedRedo
-	case t.loss == LossBeforeStart, t.loss == LossRebalance:
+	case d.loss == LossBeforeStart, d.loss == LossRebalance:
 		return vocab.VerdictUnknown, vocab.ReasonEvidenceLost
 	case r.Tool.Unrecorded > 0:
 		return vocab.VerdictUnknown, vocab.ReasonToolNotRecorded
-	case t.loop() != nil:
+	case d.loop() != nil:
 		return vocab.VerdictDegraded, vocab.ReasonLoop
-	case t.endedOnFailure():
+	case d.endedOnFailure():
 		return vocab.VerdictDegraded, vocab.ReasonEndedOnFailure
-	case t.lastReply().Cause == vocab.CauseTruncated:
+	case d.lastReply().Cause == vocab.CauseTruncated:
 		return vocab.VerdictDegraded, vocab.ReasonTruncated
-	case t.lastReply().Cause == vocab.CauseFiltered:
+	case d.lastReply().Cause == vocab.CauseFiltered:
 		return vocab.VerdictDegraded, vocab.ReasonFiltered
 	case r.LLM.Calls+r.Tool.Calls == 0:
 		return vocab.VerdictUnknown, vocab.ReasonNoTelemetry
@@ -61,41 +61,41 @@ func (t *trial) verdict() (vocab.Verdict, vocab.Reason) {
 
 // isLoneTool reports whether the trace is a tool call cut off from its agent, as
 // when context is not passed to an MCP client. Its redo would be in another trace.
-func (t *trial) isLoneTool() bool {
-	return t.run.Top.Kind == record.KindTool && t.Report.LLM.Calls == 0 && t.Report.Run.ID == t.run.Top.Trace.String()
+func (d *draft) isLoneTool() bool {
+	return d.run.Top.Kind == record.KindTool && d.Report.LLM.Calls == 0 && d.Report.Run.ID == d.run.Top.Trace.String()
 }
 
 // topOutcome leaves a top span that is a tool call to the rules for calls.
-func (t *trial) topOutcome() vocab.Outcome {
-	if top := t.run.Top; top != nil && top.Kind != record.KindTool {
+func (d *draft) topOutcome() vocab.Outcome {
+	if top := d.run.Top; top != nil && top.Kind != record.KindTool {
 		return top.Result.Outcome
 	}
 	return vocab.OutcomeNone
 }
 
-func (t *trial) lastReply() record.Result {
-	if t.lastLLM == nil {
+func (d *draft) lastReply() record.Result {
+	if d.lastLLM == nil {
 		return record.Result{}
 	}
-	return t.lastLLM.Result
+	return d.lastLLM.Result
 }
 
-func (t *trial) unresolved(outcome vocab.Outcome) []*assemble.Call {
-	return t.failedCalls(func(f *Failure) bool {
+func (d *draft) unresolved(outcome vocab.Outcome) []*assemble.Call {
+	return d.failedCalls(func(f *Failure) bool {
 		return f.Resolution == vocab.ResolutionUnresolved && f.Call.Result.Outcome == outcome
 	})
 }
 
-func (t *trial) failedCalls(keep func(*Failure) bool) []*assemble.Call {
+func (d *draft) failedCalls(keep func(*Failure) bool) []*assemble.Call {
 	var calls []*assemble.Call
-	for i := range t.Failures {
-		if keep(&t.Failures[i]) {
-			calls = append(calls, t.Failures[i].Call)
+	for i := range d.Failures {
+		if keep(&d.Failures[i]) {
+			calls = append(calls, d.Failures[i].Call)
 		}
 	}
 	return calls
 }
 
-func (t *trial) endedOnFailure() bool {
-	return t.lastTool != nil && t.lastTool.Failed() && !t.Failures[len(t.Failures)-1].excused
+func (d *draft) endedOnFailure() bool {
+	return d.lastTool != nil && d.lastTool.Failed() && !d.Failures[len(d.Failures)-1].toleratedByRule
 }
