@@ -1,12 +1,9 @@
 package runfailure
 
 import (
-	"context"
 	"time"
 
-	"github.com/jonboulle/clockwork"
 	"go.opentelemetry.io/collector/component"
-	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/processor"
 
 	"github.com/runfailure/runfailure/processor/runfailure/internal/metadata"
@@ -25,9 +22,13 @@ const (
 	defaultMaxEvidence    = 20
 )
 
-// NewFactory returns the factory of the run_failure processor.
+// NewFactory returns the factory of the run_failure processor. The traces and
+// logs processors that it makes from one config share their state.
 func NewFactory() processor.Factory {
-	return processor.NewFactory(metadata.Type, createDefaultConfig, processor.WithTraces(createTraces, metadata.TracesStability))
+	all := &twins{}
+	return processor.NewFactory(metadata.Type, createDefaultConfig,
+		processor.WithTraces(all.createTraces, metadata.TracesStability),
+		processor.WithLogs(all.createLogs, metadata.LogsStability))
 }
 
 func createDefaultConfig() component.Config {
@@ -45,8 +46,4 @@ func createDefaultConfig() component.Config {
 		Shell:                    ShellModeChecks,
 		HiddenTargets:            HiddenTargetsUnverified,
 	}
-}
-
-func createTraces(_ context.Context, set processor.Settings, config component.Config, next consumer.Traces) (processor.Traces, error) {
-	return newProcessor(set, config.(*Config), next, clockwork.NewRealClock())
 }

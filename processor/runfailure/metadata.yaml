@@ -6,7 +6,7 @@ description: Reads agent spans as they pass, and adds a verdict span for each ru
 status:
   class: processor
   stability:
-    alpha: [traces]
+    alpha: [traces, logs]
   warnings: [Statefulness]
   disable_codecov_badge: true
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jonboulle/clockwork"
@@ -32,6 +33,16 @@ type runProcessor struct {
 	// stop is nil until Start has succeeded.
 	stop     func(context.Context) error
 	stopOnce sync.Once
+	// running is set while the pipeline after this processor can take verdicts.
+	running atomic.Bool
+	// leave hides the processor from logs pipelines that start later.
+	leave func()
+
+	openOnce sync.Once
+	openErr  error
+	client   storage.Client
+	// users counts this pipeline and the logs pipelines that feed its engine.
+	users atomic.Int32
 }
 
 func newProcessor(set processor.Settings, config *Config, next consumer.Traces, clock clockwork.Clock) (*runProcessor, error) {
@@ -42,13 +53,15 @@ func newProcessor(set processor.Settings, config *Config, next consumer.Traces, 
 	if err := errors.Join(trackerErr, intakeErr, readerErr, monitorErr); err != nil {
 		return nil, err
 	}
-	return &runProcessor{
-		id: set.ID, storage: config.Storage, clock: clock, monitor: monitor,
+	p := &runProcessor{
+		id: set.ID, storage: config.Storage, clock: clock, monitor: monitor, leave: func() {},
 		engine: engine.New(engine.Settings{
 			Tracker: trackerSettings, MetadataKeys: config.MetadataKeys,
 			Reader: reader, Clock: clock, Monitor: monitor, Next: next,
 		}),
-	}, nil
+	}
+	p.users.Store(1)
+	return p, nil
 }
 
 func (*runProcessor) Capabilities() consumer.Capabilities {
@@ -60,22 +73,51 @@ func (p *runProcessor) ConsumeTraces(ctx context.Context, traces ptrace.Traces) 
 }
 
 func (p *runProcessor) Start(ctx context.Context, host component.Host) error {
+	if err := p.open(ctx, host); err != nil {
+		return err
+	}
+	if _, isOffline := host.(engine.OfflineHost); isOffline {
+		p.stop = p.engine.Stop
+	} else {
+		p.stop = p.startUpkeep()
+	}
+	p.running.Store(true)
+	return nil
+}
+
+// open readies the engine, once. A logs pipeline may start before this one and
+// stop after it, and what it reads then must be kept too.
+func (p *runProcessor) open(ctx context.Context, host component.Host) error {
+	p.openOnce.Do(func() { p.openErr = p.startEngine(ctx, host) })
+	return p.openErr
+}
+
+// release closes the storage when the last pipeline has stopped.
+func (p *runProcessor) release(ctx context.Context) error {
+	if p.users.Add(-1) > 0 || p.client == nil {
+		return nil
+	}
+	return p.client.Close(ctx)
+}
+
+func (p *runProcessor) startEngine(ctx context.Context, host component.Host) error {
 	if err := p.monitor.start(host, p.engine); err != nil {
 		return err
 	}
 	if _, isOffline := host.(engine.OfflineHost); isOffline {
 		p.engine.StartOffline()
-		p.stop = p.engine.Stop
-		return nil
-	}
-	if p.storage == nil {
+	} else if p.storage == nil {
 		p.engine.StartEmpty()
 	} else if err := p.restore(ctx, host); err != nil {
 		return fmt.Errorf("storage %q: %w", p.storage, err)
 	}
-	p.stop = p.startUpkeep()
 	return nil
 }
+
+// lentClient is storage that the engine uses and does not own.
+type lentClient struct{ storage.Client }
+
+func (lentClient) Close(context.Context) error { return nil }
 
 func (p *runProcessor) restore(ctx context.Context, host component.Host) error {
 	extension, found := host.GetExtensions()[*p.storage]
@@ -90,9 +132,10 @@ func (p *runProcessor) restore(ctx context.Context, host component.Host) error {
 	if err != nil {
 		return fmt.Errorf("%w (if it is in use, give each pipeline and each collector a run_failure of its own; if it is damaged, empty the file)", err)
 	}
-	if err := p.engine.StartFrom(ctx, client); err != nil {
+	if err := p.engine.StartFrom(ctx, lentClient{client}); err != nil {
 		return errors.Join(err, client.Close(ctx))
 	}
+	p.client = client
 	return nil
 }
 
@@ -128,9 +171,12 @@ func (p *runProcessor) startUpkeep() func(context.Context) error {
 func (p *runProcessor) Shutdown(ctx context.Context) (err error) {
 	p.stopOnce.Do(func() {
 		defer p.monitor.telemetry.Shutdown()
+		p.leave()
 		if p.stop != nil {
+			p.running.Store(false)
 			err = p.stop(ctx)
 		}
+		err = errors.Join(err, p.release(ctx))
 	})
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"go.opentelemetry.io/collector/consumer/consumererror"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/model/record"
@@ -23,7 +24,7 @@ func (e *Engine) ConsumeTraces(ctx context.Context, traces ptrace.Traces) error 
 		e.flow.End(refused)
 		return err
 	}
-	e.ingest(ctx, traces)
+	e.ingest(ctx, func(b *batch) { e.settings.Reader.Read(ctx, traces, b) })
 
 	e.flow.Begin()
 	err := e.settings.Next.ConsumeTraces(ctx, traces)
@@ -40,12 +41,28 @@ func (e *Engine) ConsumeTraces(ctx context.Context, traces ptrace.Traces) error 
 	return err
 }
 
-func (e *Engine) ingest(ctx context.Context, traces ptrace.Traces) {
+// ConsumeLogs is KeepLogs within the memory limit. It may send verdicts, but not the
+// logs: those are for their own pipeline, whose stalls do not stop the timers.
+func (e *Engine) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
+	if err := e.makeRoom(ctx); err != nil {
+		return err
+	}
+	e.KeepLogs(ctx, logs)
+	return nil
+}
+
+// KeepLogs reads a batch of logs and stores what it left behind. It sends nothing,
+// so it may also be called while the traces pipeline is not running.
+func (e *Engine) KeepLogs(ctx context.Context, logs plog.Logs) {
+	e.ingest(ctx, func(b *batch) { e.settings.Reader.ReadLogs(ctx, logs, b) })
+}
+
+func (e *Engine) ingest(ctx context.Context, read func(*batch)) {
 	b := batches.Get().(*batch)
 	defer b.release()
 	b.engine, b.tenant, b.now = e, tenant.FromContext(ctx, e.settings.MetadataKeys), e.flow.Now()
 	b.followPartition(ctx)
-	e.settings.Reader.Read(ctx, traces, b)
+	read(b)
 	e.store(ctx, &b.entry)
 	if b.late > 0 {
 		e.settings.Monitor.LateSpans(ctx, b.late)
