@@ -18,6 +18,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.uber.org/zap"
 
+	"github.com/runfailure/runfailure/connector/internal/seen"
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/metadata"
 	"github.com/runfailure/runfailure/connector/runmetrics/internal/series"
 	"github.com/runfailure/runfailure/internal/model/tenant"
@@ -37,7 +38,7 @@ type metricsConnector struct {
 	// mu guards the three fields below. It is never held during an export.
 	mu      sync.Mutex
 	tenants map[tenant.ID]*series.Table
-	seen    *seenSet
+	seen    *seen.Set
 	tallies wire.Tallies
 
 	stopOnce sync.Once
@@ -66,7 +67,7 @@ func newConnector(set connector.Settings, config *Config, next consumer.Metrics,
 	return &metricsConnector{
 		config: config, settings: settings, next: next, clock: clock, telemetry: telemetry,
 		tenants: map[tenant.ID]*series.Table{},
-		seen:    newSeenSet(rememberedVerdicts),
+		seen:    seen.NewSet(seen.Remembered),
 		stop:    make(chan struct{}),
 	}, nil
 }
@@ -112,10 +113,12 @@ func (c *metricsConnector) count(ctx context.Context, resource pcommon.Resource,
 		c.telemetry.tooManyTenants(ctx, c.config.MaxTenants)
 		return
 	}
-	if !c.seen.add(verdictID{c.tallies.Tenant, span.TraceID(), span.SpanID()}) {
+	verdict := seen.Verdict{Tenant: c.tallies.Tenant, Trace: span.TraceID(), Span: span.SpanID()}
+	if c.seen.Has(verdict) {
 		c.telemetry.repeated(ctx)
 		return
 	}
+	c.seen.Add(verdict)
 	if !known {
 		id := strings.Clone(c.tallies.Tenant)
 		table = series.NewTable(c.settings, id)

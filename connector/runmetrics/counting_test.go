@@ -81,22 +81,6 @@ func TestRepeatedVerdictCountsOnce(t *testing.T) {
 		[]metricdata.DataPoint[int64]{{Value: 14}}, metricdatatest.IgnoreTimestamp())
 }
 
-func TestSeenSetIsBoundedAndKeepsWhatIsRetried(t *testing.T) {
-	const size = 10
-	seen := newSeenSet(size)
-	id := func(n int) verdictID { return verdictID{span: pcommon.SpanID{byte(n)}} }
-	retried := verdictID{tenant: "retried"}
-	require.True(t, seen.add(retried))
-	for n := range 200 {
-		require.True(t, seen.add(id(n)))
-		require.LessOrEqual(t, len(seen.recent)+len(seen.older), 2*size)
-		if n%size == size-1 {
-			require.False(t, seen.add(retried), "forgotten after %d others", n+1)
-		}
-	}
-	assert.True(t, seen.add(id(0)))
-}
-
 func TestOtherSpansCostNothing(t *testing.T) {
 	f := newFixture(t)
 	traces, ctx := testdata.GenerateTraces(100), t.Context()
