@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/cmd/runfailure/internal/tracefile"
@@ -73,7 +74,10 @@ func (o *checkOptions) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	read, err := readInput(ctx, files, &p.earlier, func(traces ptrace.Traces) error { return p.processor.ConsumeTraces(ctx, traces) })
+	read, err := readInput(ctx, files, &p.earlier, tracefile.Consumer{
+		Traces: func(traces ptrace.Traces) error { return p.processor.ConsumeTraces(ctx, traces) },
+		Logs:   func(logs plog.Logs) error { return p.logs.ConsumeLogs(ctx, logs) },
+	})
 	switch err = errors.Join(err, p.finish(ctx), read.problems); {
 	case err != nil:
 		return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/cmd/runfailure/internal/tracefile"
@@ -30,7 +31,7 @@ func needPaths(command *cobra.Command, paths []string) error {
 
 // input is what reading the files came to.
 type input struct {
-	spans int
+	spans, logRecords int
 	// problems names what could not be read. It is reported after the rest has been used.
 	problems error
 }
@@ -40,13 +41,19 @@ func readInput(ctx context.Context, files []tracefile.File, earlier *earlierVerd
 	var read input
 	progress := newProgress("Reading", totalSize(files), megabytes)
 	reader := tracefile.Reader{Stdin: os.Stdin, Progress: progress.add}
-	result, err := reader.Read(ctx, files, func(traces ptrace.Traces) error {
-		if earlier != nil {
-			earlier.note(traces)
-		}
-		dropVerdicts(traces)
-		read.spans += traces.SpanCount()
-		return consume(traces)
+	result, err := reader.Read(ctx, files, tracefile.Consumer{
+		Traces: func(traces ptrace.Traces) error {
+			if earlier != nil {
+				earlier.note(traces)
+			}
+			dropVerdicts(traces)
+			read.spans += traces.SpanCount()
+			return consume.Traces(traces)
+		},
+		Logs: func(logs plog.Logs) error {
+			read.logRecords += logs.LogRecordCount()
+			return consume.Logs(logs)
+		},
 	})
 	progress.clear()
 	if len(result.Skipped) > 0 {

@@ -10,6 +10,7 @@ import (
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/exporter"
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.opentelemetry.io/collector/processor"
 	noopmetric "go.opentelemetry.io/otel/metric/noop"
@@ -27,6 +28,7 @@ import (
 // pipeline is the collector's processor and exporter, with a count of the verdicts between them.
 type pipeline struct {
 	processor processor.Traces
+	logs      processor.Logs
 	exporter  exporter.Traces
 	failOn    report.Selection
 
@@ -55,10 +57,15 @@ func startPipeline(ctx context.Context, judging *runfailure.Config, reporting *r
 	if err != nil {
 		return nil, err
 	}
+	discard, _ := consumer.NewLogs(func(context.Context, plog.Logs) error { return nil })
+	p.logs, err = processors.CreateLogs(ctx, processor.Settings{ID: component.NewID(processors.Type()), TelemetrySettings: telemetry}, judging, discard)
+	if err != nil {
+		return nil, err
+	}
 	if err = p.exporter.Start(ctx, engine.OfflineHost{}); err != nil {
 		return nil, err
 	}
-	return p, p.processor.Start(ctx, engine.OfflineHost{})
+	return p, errors.Join(p.processor.Start(ctx, engine.OfflineHost{}), p.logs.Start(ctx, engine.OfflineHost{}))
 }
 
 // Capabilities implements consumer.Traces.
@@ -82,7 +89,7 @@ func (p *pipeline) ConsumeTraces(ctx context.Context, traces ptrace.Traces) erro
 
 // finish ends the input, which makes the processor give its verdicts.
 func (p *pipeline) finish(ctx context.Context) error {
-	judged := p.processor.Shutdown(ctx)
+	judged := errors.Join(p.logs.Shutdown(ctx), p.processor.Shutdown(ctx))
 	closed := p.exporter.Shutdown(ctx)
 	p.earlier.warnIfOverturned()
 	return errors.Join(judged, cmp.Or(p.lost, closed))

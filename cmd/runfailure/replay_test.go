@@ -10,6 +10,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+	"go.opentelemetry.io/collector/pdata/testdata"
 
 	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
@@ -36,6 +39,43 @@ func TestReplayedRunsGetTheSameVerdicts(t *testing.T) {
 	recorded := verdicts(invoke(t, "", "check", captures))
 	require.Contains(t, recorded, "WAITING")
 	assert.Equal(t, append(recorded, recorded...), verdicts(invoke(t, received.String(), "check", "-")))
+}
+
+func TestReplayKeep(t *testing.T) {
+	var received bytes.Buffer
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(&received, r.Body)
+	}))
+	run := line(t, 1, agenttest.Run().With("session.id", "one"))
+	got := invoke(t, run, "replay", "--keep", "--endpoint", server.URL, "-")
+	server.Close()
+	require.Zero(t, got.code, got.stderr)
+	sent, err := (&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(received.Bytes())
+	require.NoError(t, err)
+	assert.Equal(t, run, asLine(t, sent))
+}
+
+func TestReplayLogs(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/spans-only/v1/logs" {
+			http.NotFound(w, r)
+		}
+	}))
+	defer server.Close()
+	logs, err := (&plog.JSONMarshaler{}).MarshalLogs(testdata.GenerateLogs(2))
+	require.NoError(t, err)
+	input := string(logs) + line(t, 1, agenttest.Run())
+
+	both := invoke(t, input, "replay", "--endpoint", server.URL, "-")
+	assert.Equal(t, "Sent 3 spans in 1 trace, and 2 log records\n", both.stdout)
+
+	spansOnly := invoke(t, input, "replay", "--endpoint", server.URL+"/spans-only/v1/traces", "-")
+	assert.Zero(t, spansOnly.code)
+	assert.Equal(t, "Sent 3 spans in 1 trace\n", spansOnly.stdout)
+	assert.Contains(t, spansOnly.stderr, "left out 2 log records")
+
+	logsOnly := invoke(t, string(logs), "replay", "--endpoint", server.URL+"/spans-only/v1/traces", "-")
+	assert.Equal(t, exitFailed, logsOnly.code)
 }
 
 func TestReplayFailures(t *testing.T) {

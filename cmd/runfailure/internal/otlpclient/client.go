@@ -1,4 +1,4 @@
-// Package otlpclient sends spans over OTLP, one request at a time.
+// Package otlpclient sends spans and log records over OTLP, one request at a time.
 package otlpclient
 
 import (
@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v7"
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/collector/pdata/plog/plogotlp"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 )
@@ -29,6 +31,9 @@ const (
 	firstRetry     = 100 * time.Millisecond
 	longestRetry   = 5 * time.Second
 )
+
+// ErrNoLogs means that the endpoint has no place for log records.
+var ErrNoLogs = errors.New("the endpoint takes no logs")
 
 // Settings says where and how to send.
 type Settings struct {
@@ -51,6 +56,7 @@ type Client struct {
 
 type transport interface {
 	export(context.Context, ptraceotlp.ExportRequest) (ptraceotlp.ExportResponse, *failure)
+	exportLogs(context.Context, plogotlp.ExportRequest) (plogotlp.ExportResponse, *failure)
 	close() error
 }
 
@@ -58,6 +64,8 @@ type transport interface {
 type failure struct {
 	err                 error
 	answered, retryable bool
+	// noRoute is set when the server does not serve this signal.
+	noRoute bool
 	// wait is the delay that the server asked for, if any.
 	wait time.Duration
 }
@@ -93,11 +101,42 @@ func parseEndpoint(endpoint string) (*url.URL, error) {
 
 // Send delivers a batch, and retries the refusals that OTLP calls retryable.
 func (c *Client) Send(ctx context.Context, traces ptrace.Traces) error {
+	return c.retry(ctx, func(ctx context.Context) *failure {
+		response, failed := c.transport.export(ctx, ptraceotlp.NewExportRequestFromTraces(traces))
+		if failed != nil {
+			return failed
+		}
+		return rejected(response.PartialSuccess().RejectedSpans(), "spans", response.PartialSuccess().ErrorMessage())
+	})
+}
+
+// SendLogs is Send for log records.
+func (c *Client) SendLogs(ctx context.Context, logs plog.Logs) error {
+	return c.retry(ctx, func(ctx context.Context) *failure {
+		response, failed := c.transport.exportLogs(ctx, plogotlp.NewExportRequestFromLogs(logs))
+		if failed == nil {
+			return rejected(response.PartialSuccess().RejectedLogRecords(), "log records", response.PartialSuccess().ErrorMessage())
+		}
+		if failed.noRoute {
+			failed.err = fmt.Errorf("%w: %w", ErrNoLogs, failed.err)
+		}
+		return failed
+	})
+}
+
+func rejected(count int64, items, message string) *failure {
+	if count == 0 {
+		return nil
+	}
+	return &failure{err: fmt.Errorf("the endpoint rejected %d %s: %s", count, items, message), answered: true}
+}
+
+func (c *Client) retry(ctx context.Context, export func(context.Context) *failure) error {
 	delays := backoff.NewExponentialBackOff()
 	delays.InitialInterval, delays.MaxInterval = firstRetry, longestRetry
 	deadline := time.Now().Add(c.retryFor)
 	for {
-		failed := c.attempt(ctx, traces)
+		failed := c.attempt(ctx, export)
 		if failed == nil {
 			return nil
 		}
@@ -113,18 +152,12 @@ func (c *Client) Send(ctx context.Context, traces ptrace.Traces) error {
 	}
 }
 
-func (c *Client) attempt(ctx context.Context, traces ptrace.Traces) *failure {
+func (c *Client) attempt(ctx context.Context, export func(context.Context) *failure) *failure {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	response, failed := c.transport.export(ctx, ptraceotlp.NewExportRequestFromTraces(traces))
+	failed := export(ctx)
 	c.reached = c.reached || failed == nil || failed.answered
-	if failed != nil {
-		return failed
-	}
-	if partial := response.PartialSuccess(); partial.RejectedSpans() > 0 {
-		return &failure{err: fmt.Errorf("the endpoint rejected %d spans: %s", partial.RejectedSpans(), partial.ErrorMessage())}
-	}
-	return nil
+	return failed
 }
 
 // Close drops the connection.

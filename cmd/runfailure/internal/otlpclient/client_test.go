@@ -12,7 +12,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/plog/plogotlp"
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
+	"go.opentelemetry.io/collector/pdata/testdata"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
@@ -28,7 +30,19 @@ type server struct {
 	grpcCode   codes.Code
 	rejected   int64
 
-	requests, spans atomic.Int64
+	takesLogs bool
+
+	requests, spans, logRecords atomic.Int64
+}
+
+type logServer struct {
+	plogotlp.UnimplementedGRPCServer
+	records *atomic.Int64
+}
+
+func (s *logServer) Export(_ context.Context, request plogotlp.ExportRequest) (plogotlp.ExportResponse, error) {
+	s.records.Add(int64(request.Logs().LogRecordCount()))
+	return plogotlp.NewExportResponse(), nil
 }
 
 func (s *server) Export(ctx context.Context, request ptraceotlp.ExportRequest) (ptraceotlp.ExportResponse, error) {
@@ -45,6 +59,10 @@ func (s *server) Export(ctx context.Context, request ptraceotlp.ExportRequest) (
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
+	if logs := plogotlp.NewExportRequest(); s.takesLogs && r.URL.Path == "/v1/logs" && logs.UnmarshalProto(body) == nil {
+		s.logRecords.Add(int64(logs.Logs().LogRecordCount()))
+		return
+	}
 	request := ptraceotlp.NewExportRequest()
 	if r.URL.Path != "/v1/traces" || request.UnmarshalProto(body) != nil {
 		http.NotFound(w, r)
@@ -71,6 +89,9 @@ func (s *server) listen(t *testing.T, protocol Protocol) (endpoint string) {
 	require.NoError(t, err)
 	rpc := grpc.NewServer()
 	ptraceotlp.RegisterGRPCServer(rpc, s)
+	if s.takesLogs {
+		plogotlp.RegisterGRPCServer(rpc, &logServer{records: &s.logRecords})
+	}
 	go func() { _ = rpc.Serve(listener) }()
 	t.Cleanup(rpc.Stop)
 	return listener.Addr().String()
@@ -109,6 +130,31 @@ func TestSend(t *testing.T) {
 				assert.EqualValues(t, 1, tt.server.spans.Load())
 			})
 		}
+	}
+}
+
+func TestSendLogs(t *testing.T) {
+	for name, tt := range map[string]struct {
+		protocol  Protocol
+		path      string
+		takesLogs bool
+		want      error
+	}{
+		"http":               {ProtocolHTTP, "", true, nil},
+		"beside the traces":  {ProtocolHTTP, "/v1/traces", true, nil},
+		"another path":       {ProtocolHTTP, "/ingest", true, ErrNoLogs},
+		"http, traces alone": {ProtocolHTTP, "", false, ErrNoLogs},
+		"grpc":               {ProtocolGRPC, "", true, nil},
+		"grpc, traces alone": {ProtocolGRPC, "", false, ErrNoLogs},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := &server{takesLogs: tt.takesLogs}
+			client, err := New(Settings{Endpoint: s.listen(t, tt.protocol) + tt.path, Protocol: tt.protocol})
+			require.NoError(t, err)
+			defer client.Close()
+			require.ErrorIs(t, client.SendLogs(t.Context(), testdata.GenerateLogs(2)), tt.want)
+			assert.Equal(t, tt.want == nil, s.logRecords.Load() == 2)
+		})
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"go.opentelemetry.io/collector/pdata/plog/plogotlp"
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
@@ -36,13 +37,24 @@ func newGRPC(endpoint *url.URL, headers http.Header) (*grpcTransport, error) {
 
 func (g *grpcTransport) export(ctx context.Context, request ptraceotlp.ExportRequest) (ptraceotlp.ExportResponse, *failure) {
 	response, err := ptraceotlp.NewGRPCClient(g.connection).Export(metadata.NewOutgoingContext(ctx, g.headers), request)
+	return response, g.failure(err)
+}
+
+func (g *grpcTransport) exportLogs(ctx context.Context, request plogotlp.ExportRequest) (plogotlp.ExportResponse, *failure) {
+	response, err := plogotlp.NewGRPCClient(g.connection).Export(metadata.NewOutgoingContext(ctx, g.headers), request)
+	return response, g.failure(err)
+}
+
+func (g *grpcTransport) failure(err error) *failure {
 	if err == nil {
-		return response, nil
+		return nil
 	}
 	failed := &failure{err: err, answered: g.connection.GetState() == connectivity.Ready}
 	switch status.Code(err) {
 	case codes.Canceled, codes.DeadlineExceeded, codes.Aborted, codes.OutOfRange, codes.Unavailable, codes.DataLoss:
 		failed.retryable = true
+	case codes.Unimplemented:
+		failed.noRoute = true
 	default:
 	}
 	// This is also how a server says that ResourceExhausted will pass.
@@ -51,7 +63,7 @@ func (g *grpcTransport) export(ctx context.Context, request ptraceotlp.ExportReq
 			failed.retryable, failed.wait = true, info.GetRetryDelay().AsDuration()
 		}
 	}
-	return response, failed
+	return failed
 }
 
 func (g *grpcTransport) close() error { return g.connection.Close() }

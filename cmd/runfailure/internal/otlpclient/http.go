@@ -3,6 +3,7 @@ package otlpclient
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"go.opentelemetry.io/collector/pdata/plog/plogotlp"
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 	rpcstatus "google.golang.org/genproto/googleapis/rpc/status"
 	"google.golang.org/protobuf/proto"
@@ -19,53 +21,80 @@ import (
 
 const (
 	protobufType  = "application/x-protobuf"
+	tracesPath    = "/v1/traces"
+	logsPath      = "/v1/logs"
 	maxReplyBytes = 64 << 10
 )
 
 type httpTransport struct {
-	url     string
-	headers http.Header
-	client  http.Client
+	// logsURL is empty if it cannot be told from tracesURL.
+	tracesURL, logsURL string
+	headers            http.Header
+	client             http.Client
 }
 
 func newHTTP(endpoint *url.URL, headers http.Header) *httpTransport {
 	if strings.Trim(endpoint.Path, "/") == "" {
-		endpoint.Path = "/v1/traces"
+		endpoint.Path = tracesPath
 	}
 	// A redirect would take the prompts, and the headers, somewhere the user did not name.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &httpTransport{endpoint.String(), headers, http.Client{CheckRedirect: stay}}
+	transport := &httpTransport{tracesURL: endpoint.String(), headers: headers, client: http.Client{CheckRedirect: stay}}
+	if base, ok := strings.CutSuffix(strings.TrimRight(endpoint.Path, "/"), tracesPath); ok {
+		endpoint.Path = base + logsPath
+		transport.logsURL = endpoint.String()
+	}
+	return transport
 }
 
 func (h *httpTransport) export(ctx context.Context, export ptraceotlp.ExportRequest) (ptraceotlp.ExportResponse, *failure) {
 	result := ptraceotlp.NewExportResponse()
+	return result, h.post(ctx, h.tracesURL, export, result)
+}
+
+func (h *httpTransport) exportLogs(ctx context.Context, export plogotlp.ExportRequest) (plogotlp.ExportResponse, *failure) {
+	result := plogotlp.NewExportResponse()
+	if h.logsURL == "" {
+		return result, &failure{err: errors.New("its path does not end in " + tracesPath), noRoute: true}
+	}
+	return result, h.post(ctx, h.logsURL, export, result)
+}
+
+// message is a request or response of either signal.
+type message interface {
+	MarshalProto() ([]byte, error)
+	UnmarshalProto([]byte) error
+	UnmarshalJSON([]byte) error
+}
+
+func (h *httpTransport) post(ctx context.Context, url string, export, result message) *failure {
 	body, err := export.MarshalProto()
 	if err != nil {
-		return result, &failure{err: err}
+		return &failure{err: err}
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, h.url, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
-		return result, &failure{err: err}
+		return &failure{err: err}
 	}
 	maps.Copy(request.Header, h.headers)
 	request.Header.Set("Content-Type", protobufType)
 	response, err := h.client.Do(request)
 	if err != nil {
-		return result, &failure{err: err, retryable: true}
+		return &failure{err: err, retryable: true}
 	}
 	defer response.Body.Close()
 
 	// The status decides. A reply only adds to it, so one that cannot be read is no error.
 	reply, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	if response.StatusCode/100 != 2 {
-		return result, refusal(response, reply)
+		return refusal(response, reply)
 	}
 	if strings.HasPrefix(response.Header.Get("Content-Type"), protobufType) {
 		_ = result.UnmarshalProto(reply)
 	} else {
 		_ = result.UnmarshalJSON(reply)
 	}
-	return result, nil
+	return nil
 }
 
 func refusal(response *http.Response, reply []byte) *failure {
@@ -81,6 +110,8 @@ func refusal(response *http.Response, reply []byte) *failure {
 	switch response.StatusCode {
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		failed.retryable = true
+	case http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented:
+		failed.noRoute = true
 	}
 	after := response.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseInt(after, 10, 32); err == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/testutil/agenttest"
@@ -17,22 +18,47 @@ import (
 
 var now = time.Date(2030, time.June, 1, 0, 0, 0, 0, time.UTC)
 
-// play replays one batch, and returns its spans in order.
-func play(t *testing.T, spans ...ptrace.Span) (played []ptrace.Span) {
+// received is what a replay sent, in order.
+type received struct {
+	t       *testing.T
+	spans   []ptrace.Span
+	records []plog.LogRecord
+}
+
+func (r *received) Send(_ context.Context, traces ptrace.Traces) error {
+	assert.LessOrEqual(r.t, (&ptrace.ProtoMarshaler{}).TracesSize(traces), maxRequestBytes)
+	for _, resource := range traces.ResourceSpans().All() {
+		r.spans = slices.AppendSeq(r.spans, spansOf(resource))
+	}
+	return nil
+}
+
+func (r *received) SendLogs(_ context.Context, logs plog.Logs) error {
+	assert.LessOrEqual(r.t, (&plog.ProtoMarshaler{}).LogsSize(logs), maxRequestBytes)
+	for _, resource := range logs.ResourceLogs().All() {
+		r.records = slices.AppendSeq(r.records, recordsOf(resource))
+	}
+	return nil
+}
+
+// playWithLogs replays the log records, then the spans.
+func playWithLogs(t *testing.T, logs plog.Logs, spans ...ptrace.Span) *received {
 	t.Helper()
 	recording, err := NewRecording([]string{"workflow.id"})
 	require.NoError(t, err)
 	defer recording.Close()
+	records, got := logs.LogRecordCount(), &received{t: t}
+	require.NoError(t, recording.AddLogs(logs))
 	require.NoError(t, recording.Add(agenttest.Batch(spans...)))
-	require.NoError(t, recording.Play(t.Context(), now, func(_ context.Context, traces ptrace.Traces) error {
-		assert.LessOrEqual(t, (&ptrace.ProtoMarshaler{}).TracesSize(traces), maxRequestBytes)
-		for _, resource := range traces.ResourceSpans().All() {
-			played = slices.AppendSeq(played, spansOf(resource))
-		}
-		return nil
-	}))
-	require.Len(t, played, len(spans))
-	return played
+	require.NoError(t, recording.PlayFresh(t.Context(), now, got))
+	require.Len(t, got.spans, len(spans))
+	require.Len(t, got.records, records)
+	return got
+}
+
+func play(t *testing.T, spans ...ptrace.Span) []ptrace.Span {
+	t.Helper()
+	return playWithLogs(t, plog.NewLogs(), spans...).spans
 }
 
 func attribute(span ptrace.Span, key string) string {
@@ -94,5 +120,34 @@ func TestLargeBatchIsSplitInOrder(t *testing.T) {
 	}
 	for i, span := range play(t, spans...) {
 		assert.Equal(t, spans[i].Name(), span.Name())
+	}
+}
+
+func TestLogsStayWithTheirSpans(t *testing.T) {
+	root := agenttest.Agent().With("session.id", "one").Spans(1, agenttest.Past)[0]
+	logs := plog.NewLogs()
+	records := logs.ResourceLogs().AppendEmpty().ScopeLogs().AppendEmpty().LogRecords()
+	add := func(after time.Duration) plog.LogRecord {
+		record := records.AppendEmpty()
+		record.SetTimestamp(pcommon.NewTimestampFromTime(agenttest.Past.Add(after)))
+		record.Body().SetStr(strings.Repeat("x", maxRequestBytes/3)) // so that the batch is split
+		return record
+	}
+	inSpan := add(time.Second)
+	inSpan.SetTraceID(root.TraceID())
+	inSpan.SetSpanID(root.SpanID())
+	add(-time.Second).Attributes().PutStr("session.id", "one")
+	add(time.Hour).Attributes().PutStr("session.id", "without spans")
+	add(2 * time.Hour)
+
+	got := playWithLogs(t, logs, root)
+	root = got.spans[0]
+	assert.Equal(t, root.TraceID(), got.records[0].TraceID())
+	assert.Equal(t, root.SpanID(), got.records[0].SpanID())
+	assert.Equal(t, map[string]any{"session.id": attribute(root, "session.id")}, got.records[1].Attributes().AsRaw())
+	assert.True(t, got.records[1].TraceID().IsEmpty())
+	for i, want := range []time.Time{now.Add(time.Second), now.Add(-time.Second), now, now} {
+		assert.Equal(t, want, got.records[i].Timestamp().AsTime())
+		assert.Zero(t, got.records[i].ObservedTimestamp())
 	}
 }

@@ -1,12 +1,14 @@
 package replay
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"regexp"
 	"slices"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/wire"
@@ -22,18 +24,25 @@ var conversationKey = regexp.MustCompile(`(?i)((conversation|session)[._]?id|thr
 type runs struct {
 	idAttributes []string
 	byTrace      map[pcommon.TraceID]*group
+	// strays holds the log records that name neither a trace nor an id.
+	strays *group
 	// byID holds the values of id attributes, and the ids of linked traces.
 	byID map[string]*group
 }
 
-// group is a node of a union-find forest. Only a root's start is kept up.
+// group is a node of a union-find forest. Only a root's times are kept up.
 type group struct {
 	parent *group
-	start  pcommon.Timestamp
+	// start is that of the first span, and firstLog stands in for it where there is none.
+	start, firstLog pcommon.Timestamp
 }
 
+const never pcommon.Timestamp = math.MaxUint64
+
+func newGroup() *group { return &group{start: never, firstLog: never} }
+
 func newRuns(idAttributes []string) *runs {
-	return &runs{idAttributes, map[pcommon.TraceID]*group{}, map[string]*group{}}
+	return &runs{idAttributes, map[pcommon.TraceID]*group{}, newGroup(), map[string]*group{}}
 }
 
 func (r *runs) observe(traces ptrace.Traces) {
@@ -41,7 +50,7 @@ func (r *runs) observe(traces ptrace.Traces) {
 		for span := range spansOf(resource) {
 			trace, ok := r.byTrace[span.TraceID()]
 			if !ok {
-				trace = &group{start: math.MaxUint64}
+				trace = newGroup()
 				r.byTrace[span.TraceID()] = trace
 				r.join(trace, span.TraceID().String())
 			}
@@ -58,6 +67,38 @@ func (r *runs) observe(traces ptrace.Traces) {
 			}
 		}
 	}
+}
+
+func (r *runs) observeLogs(logs plog.Logs) {
+	for _, resource := range logs.ResourceLogs().All() {
+		for record := range recordsOf(resource) {
+			root := r.ofRecord(resource, record)
+			if at := cmp.Or(record.Timestamp(), record.ObservedTimestamp()); at != 0 {
+				root.firstLog = min(root.firstLog, at)
+			}
+		}
+	}
+}
+
+// ofRecord joins what a log record names, and returns the root of that group.
+func (r *runs) ofRecord(resource plog.ResourceLogs, record plog.LogRecord) *group {
+	var names []string
+	if !record.TraceID().IsEmpty() {
+		names = append(names, record.TraceID().String())
+	}
+	for _, attrs := range []pcommon.Map{resource.Resource().Attributes(), record.Attributes()} {
+		for id := range r.ids(attrs) {
+			names = append(names, id.AsString())
+		}
+	}
+	if len(names) == 0 {
+		return r.strays
+	}
+	own := cmp.Or(r.byID[names[0]], newGroup())
+	for _, name := range names {
+		r.join(own, name)
+	}
+	return own.root()
 }
 
 // ids yields the values that name a run or a conversation.
@@ -79,7 +120,7 @@ func (r *runs) join(trace *group, id string) {
 		return
 	}
 	if a, b := trace.root(), other.root(); a != b {
-		a.parent, b.start = b, min(a.start, b.start)
+		a.parent, b.start, b.firstLog = b, min(a.start, b.start), min(a.firstLog, b.firstLog)
 	}
 }
 
@@ -98,6 +139,18 @@ func spansOf(resource ptrace.ResourceSpans) iter.Seq[ptrace.Span] {
 		for _, scope := range resource.ScopeSpans().All() {
 			for _, span := range scope.Spans().All() {
 				if !yield(span) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func recordsOf(resource plog.ResourceLogs) iter.Seq[plog.LogRecord] {
+	return func(yield func(plog.LogRecord) bool) {
+		for _, scope := range resource.ScopeLogs().All() {
+			for _, record := range scope.LogRecords().All() {
+				if !yield(record) {
 					return
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
@@ -46,7 +47,14 @@ func (e *lineError) Unwrap() error { return e.err }
 func (d *decoder) emit(traces ptrace.Traces) {
 	d.sawTraces = true
 	if d.refusal == nil && traces.SpanCount() > 0 {
-		d.refusal = d.consume(traces)
+		d.refusal = d.consume.Traces(traces)
+	}
+}
+
+func (d *decoder) emitLogs(logs plog.Logs) {
+	d.sawTraces = true
+	if d.refusal == nil && logs.LogRecordCount() > 0 {
+		d.refusal = d.consume.Logs(logs)
 	}
 }
 

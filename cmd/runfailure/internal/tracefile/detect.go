@@ -22,15 +22,12 @@ const (
 )
 
 var (
-	gzipMagic  = []byte{0x1f, 0x8b}
-	zstdMagic  = []byte{0x28, 0xb5, 0x2f, 0xfd}
-	zipMagic   = []byte("PK\x03\x04")
-	utf8BOM    = []byte{0xef, 0xbb, 0xbf}
-	utf16LEBOM = []byte{0xff, 0xfe}
-	utf16BEBOM = []byte{0xfe, 0xff}
+	gzipMagic = []byte{0x1f, 0x8b}
+	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+	zipMagic  = []byte("PK\x03\x04")
 )
 
-// stream peels off compression and encodings, then decodes what is inside.
+// stream peels off compression and framing, then decodes what is inside.
 func (d *decoder) stream(source io.Reader, layer int) {
 	in := bufio.NewReaderSize(&stickyReader{source: source}, bufferBytes)
 	head, err := in.Peek(sniffBytes)
@@ -47,19 +44,22 @@ func (d *decoder) stream(source io.Reader, layer int) {
 		d.zstd(in, layer)
 	case bytes.HasPrefix(head, zipMagic):
 		d.note(fmt.Errorf("%w; unpack this zip archive first", errNotTraces))
-	case bytes.HasPrefix(head, utf16LEBOM), bytes.HasPrefix(head, []byte("{\x00")), bytes.HasPrefix(head, []byte("[\x00")):
-		d.utf16(in, unicode.LittleEndian)
-	case bytes.HasPrefix(head, utf16BEBOM):
-		d.utf16(in, unicode.BigEndian)
 	case isFramed(head):
 		d.frames(in, layer)
-	case !slices.ContainsFunc(head, isBinary), head[0] == '{':
-		d.json(in)
-	case head[0] == resourceSpansTag:
+	case head[0] == resourceSpansTag && slices.ContainsFunc(head, isBinary):
 		d.protobuf(in)
 	default:
-		d.note(errNotTraces)
+		d.text(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	}
+}
+
+func (d *decoder) text(source io.Reader) {
+	in := bufio.NewReaderSize(source, bufferBytes)
+	if head, _ := in.Peek(sniffBytes); slices.ContainsFunc(head, isBinary) && head[0] != '{' {
+		d.note(errNotTraces)
+		return
+	}
+	d.json(in)
 }
 
 // isBinary tells protobuf, which starts with the byte of a newline, from text.
@@ -82,11 +82,6 @@ func (d *decoder) zstd(in io.Reader, layer int) {
 	}
 	defer inner.Close()
 	d.stream(inner, layer+1)
-}
-
-func (d *decoder) utf16(in io.Reader, order unicode.Endianness) {
-	text := transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-	d.json(bufio.NewReaderSize(&stickyReader{source: text}, bufferBytes))
 }
 
 func readFailure(err error) error {

@@ -4,10 +4,15 @@ import (
 	"bufio"
 	"errors"
 	"io"
+
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
 // maxWrappers bounds the lists and wrapping objects around a request.
 const maxWrappers = 8
+
+var byteOrderMark = []byte("\ufeff")
 
 // jsonDecoder reads a sequence of JSON documents, however they are laid out in lines.
 type jsonDecoder struct {
@@ -41,8 +46,8 @@ func (j *jsonDecoder) next() error {
 		return err
 	}
 	// Files that were joined have a mark each.
-	if j.hasPrefix(utf8BOM) {
-		j.discard(len(utf8BOM))
+	if j.hasPrefix(byteOrderMark) {
+		j.discard(len(byteOrderMark))
 		return nil
 	}
 	line := j.line
@@ -88,9 +93,10 @@ func (j *jsonDecoder) document(depth int) error {
 		empty = false
 		switch key {
 		case "resourceSpans", "resource_spans", "batches":
-			j.known, j.sawTraces = true, true
-			return j.request()
-		case "resourceMetrics", "resourceLogs", "resourceProfiles":
+			return j.request(&spanBatch{traces: ptrace.NewTraces()})
+		case "resourceLogs", "resource_logs":
+			return j.request(&logBatch{logs: plog.NewLogs()})
+		case "resourceMetrics", "resource_metrics", "resourceProfiles":
 			// The file exporter can write all signals to one file.
 			j.known = true
 			return j.skip()

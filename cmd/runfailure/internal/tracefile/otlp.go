@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tidwall/gjson"
+	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
@@ -14,11 +15,11 @@ const (
 	maxHeldBytes = 32 << 20
 )
 
-// request is a request in the making. Only its last resource and scope can grow.
+// request is the state of reading one OTLP request.
 type request struct {
-	traces   ptrace.Traces
-	resource ptrace.ResourceSpans
-	scope    ptrace.ScopeSpans
+	batch    batch
+	resource resourceEntry
+	scope    scopeEntry
 	bytes    int
 
 	resourceState, scopeState headerState
@@ -34,31 +35,31 @@ const (
 )
 
 // request reads the list of resources in an OTLP request or Tempo export.
-func (j *jsonDecoder) request() error {
-	j.inRequest = true
+func (j *jsonDecoder) request(into batch) error {
+	j.known, j.sawTraces, j.inRequest = true, true, true
 	defer func() { j.inRequest = false }()
-	r := request{traces: ptrace.NewTraces()}
-	if err := j.array(func() error { return j.resourceSpans(&r) }); err != nil {
+	r := request{batch: into}
+	if err := j.array(func() error { return j.resourceEntry(&r) }); err != nil {
 		return err
 	}
-	j.emit(r.traces)
+	r.batch.flush(j.decoder)
 	return j.refusal
 }
 
-func (j *jsonDecoder) resourceSpans(r *request) error {
+func (j *jsonDecoder) resourceEntry(r *request) error {
 	if r.bytes >= batchBytes {
-		j.emit(r.traces)
-		*r = request{traces: ptrace.NewTraces()}
+		r.batch.flush(j.decoder)
+		r.bytes = 0
 	}
-	r.resource, r.resourceState = r.traces.ResourceSpans().AppendEmpty(), headerAwaited
+	r.resource, r.resourceState = r.batch.nextResource(), headerAwaited
 	return j.object(func(key string) error {
 		switch key {
 		case "resource":
 			return j.header(r, &r.resourceState, resourceEnvelope, func(read ptrace.ResourceSpans) {
 				read.Resource().MoveTo(r.resource.Resource())
 			})
-		case "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans":
-			return j.array(func() error { return j.scopeSpans(r) })
+		case "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans", "scopeLogs", "scope_logs":
+			return j.array(func() error { return j.scopeEntry(r) })
 		case "schemaUrl", "schema_url":
 			return j.text(r.resource.SetSchemaUrl)
 		default:
@@ -67,16 +68,16 @@ func (j *jsonDecoder) resourceSpans(r *request) error {
 	})
 }
 
-func (j *jsonDecoder) scopeSpans(r *request) error {
-	r.scope, r.scopeState = r.resource.ScopeSpans().AppendEmpty(), headerAwaited
+func (j *jsonDecoder) scopeEntry(r *request) error {
+	r.scope, r.scopeState = r.batch.nextScope(), headerAwaited
 	return j.object(func(key string) error {
 		switch key {
 		case "scope", "instrumentationLibrary", "instrumentation_library":
 			return j.header(r, &r.scopeState, scopeEnvelope, func(read ptrace.ResourceSpans) {
 				read.ScopeSpans().At(0).Scope().MoveTo(r.scope.Scope())
 			})
-		case "spans":
-			return j.array(func() error { return j.span(r) })
+		case "spans", "logRecords", "log_records":
+			return j.array(func() error { return j.item(r) })
 		case "schemaUrl", "schema_url":
 			return j.text(r.scope.SetSchemaUrl)
 		default:
@@ -91,45 +92,26 @@ func (j *jsonDecoder) text(set func(string)) error {
 	return err
 }
 
-func (j *jsonDecoder) header(r *request, state *headerState, in envelope, use func(ptrace.ResourceSpans)) error {
+func (j *jsonDecoder) header(r *request, state *headerState, in envelope[ptrace.ResourceSpans], use func(ptrace.ResourceSpans)) error {
 	if *state == headerGivenUp {
 		j.note(j.fail(fmt.Errorf("the %s comes after more than %d MiB of its spans, which were read without it", in.name, maxHeldBytes>>20)))
 	}
 	*state = headerRead
-	return j.part(r, in, use)
+	bytes, err := in.read(j, use)
+	r.bytes += bytes
+	return err
 }
 
-func (j *jsonDecoder) span(r *request) error {
+func (j *jsonDecoder) item(r *request) error {
 	if r.full() {
-		j.emit(r.takeBatch())
+		r.split(j.decoder)
 	}
 	if j.refusal != nil {
 		return j.refusal
 	}
-	return j.part(r, spanEnvelope, func(read ptrace.ResourceSpans) {
-		read.ScopeSpans().At(0).Spans().MoveAndAppendTo(r.scope.Spans())
-	})
-}
-
-// part decodes the next value. One that pdata rejects is noted and left out.
-func (j *jsonDecoder) part(r *request, in envelope, use func(ptrace.ResourceSpans)) error {
-	if _, err := j.peek(); err != nil {
-		return err
-	}
-	line := j.line
-	text, err := j.value(append(j.scratch[:0], in.before...))
-	if err != nil {
-		return err
-	}
-	text = append(text, in.after...)
-	j.scratch = text
-	r.bytes += len(text)
-	if read, err := in.open(text); err != nil {
-		j.note(&lineError{line, err})
-	} else {
-		use(read)
-	}
-	return nil
+	bytes, err := r.batch.readItem(j)
+	r.bytes += bytes
+	return err
 }
 
 func (r *request) full() bool {
@@ -139,16 +121,18 @@ func (r *request) full() bool {
 	return r.bytes >= batchBytes
 }
 
-// takeBatch returns the spans so far, and goes on under the same resource and scope.
-func (r *request) takeBatch() ptrace.Traces {
-	next := request{traces: ptrace.NewTraces(), resourceState: r.resourceState.afterBatch(), scopeState: r.scopeState.afterBatch()}
-	next.resource = next.traces.ResourceSpans().AppendEmpty()
-	r.resource.Resource().CopyTo(next.resource.Resource())
-	next.scope = next.resource.ScopeSpans().AppendEmpty()
-	r.scope.Scope().CopyTo(next.scope.Scope())
-	batch := r.traces
-	*r = next
-	return batch
+// split hands over the batch so far, and goes on under the same resource and scope.
+func (r *request) split(d *decoder) {
+	resource, scope := pcommon.NewResource(), pcommon.NewInstrumentationScope()
+	r.resource.Resource().CopyTo(resource)
+	r.scope.Scope().CopyTo(scope)
+	r.batch.flush(d)
+	*r = request{
+		batch: r.batch, resource: r.batch.nextResource(), scope: r.batch.nextScope(),
+		resourceState: r.resourceState.afterBatch(), scopeState: r.scopeState.afterBatch(),
+	}
+	resource.MoveTo(r.resource.Resource())
+	scope.MoveTo(r.scope.Scope())
 }
 
 func (h headerState) afterBatch() headerState {

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
@@ -76,13 +78,28 @@ func (d *decoder) protobuf(in *bufio.Reader) {
 			d.note(fmt.Errorf("protobuf at byte %d: %w", offset, readFailure(err)))
 			return
 		}
-		if traces, err := (&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(request.Bytes()); err != nil {
+		if err := d.protobufRequest(request.Bytes()); err != nil {
 			d.note(fmt.Errorf("protobuf at byte %d: %w (%w)", offset, errNotTraces, err))
-		} else {
-			d.emit(traces)
 		}
 		offset += request.Len()
 	}
+}
+
+// protobufRequest tells the signals apart by their items, whose fields have other wire types.
+func (d *decoder) protobufRequest(request []byte) error {
+	traces, notTraces := (&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(request)
+	if notTraces == nil {
+		d.emit(traces)
+		return nil
+	}
+	if logs, err := (&plog.ProtoUnmarshaler{}).UnmarshalLogs(request); err == nil {
+		d.emitLogs(logs)
+		return nil
+	}
+	if metrics, err := (&pmetric.ProtoUnmarshaler{}).UnmarshalMetrics(request); err == nil && metrics.DataPointCount() > 0 {
+		return nil
+	}
+	return notTraces
 }
 
 // readItem allocates as the bytes come, since a damaged length can be any number.

@@ -62,7 +62,7 @@ func (s *scanner) peekOrEOF() (byte, error) {
 			continue
 		}
 		s.line++
-		if s.inRequest && s.hasPrefix([]byte(`{"resourceSpans"`)) {
+		if s.inRequest && (s.hasPrefix([]byte(`{"resourceSpans"`)) || s.hasPrefix([]byte(`{"resourceLogs"`))) {
 			s.atRequest = true
 			return 0, io.ErrUnexpectedEOF
 		}

@@ -10,11 +10,15 @@ import (
 	"io/fs"
 	"os"
 
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
-// Consumer takes over a batch. Its error ends the reading.
-type Consumer func(ptrace.Traces) error
+// Consumer takes over each batch. Its error ends the reading.
+type Consumer struct {
+	Traces func(ptrace.Traces) error
+	Logs   func(plog.Logs) error
+}
 
 // Reader reads files one after another.
 type Reader struct {
@@ -32,7 +36,7 @@ type Result struct {
 	Skipped []string
 }
 
-// Read passes the spans of the files to consume, in order. It fails only if
+// Read passes the spans and log records of the files to consume, in order. It fails only if
 // ctx or consume does.
 func (r Reader) Read(ctx context.Context, files []File, consume Consumer) (Result, error) {
 	var result Result

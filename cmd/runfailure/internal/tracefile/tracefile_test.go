@@ -22,6 +22,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"golang.org/x/text/encoding/unicode"
 
@@ -94,8 +95,12 @@ func respellIDs(text string, spell func(id string) string) string {
 
 func toBase64(id string) string { return base64.StdEncoding.EncodeToString(must(hex.DecodeString(id))) }
 
-func readFrom(input io.Reader, consume Consumer) (Result, error) {
-	return Reader{Stdin: input}.Read(context.Background(), must(Find([]string{StdinPath})), consume)
+func readFrom(input io.Reader, consume func(ptrace.Traces) error) (Result, error) {
+	return Reader{Stdin: input}.Read(context.Background(), must(Find([]string{StdinPath})), spansOnly(consume))
+}
+
+func spansOnly(consume func(ptrace.Traces) error) Consumer {
+	return Consumer{Traces: consume, Logs: func(plog.Logs) error { return nil }}
 }
 
 func readAll(input io.Reader) (ptrace.Traces, error) {
@@ -115,8 +120,8 @@ func forms() map[string]string {
 	tempo := strings.NewReplacer(`"resourceSpans"`, `"batches"`, `"scopeSpans"`, `"instrumentationLibrarySpans"`,
 		`"scope"`, `"instrumentationLibrary"`, `"kind":3`, `"kind":"SPAN_KIND_CLIENT"`, `"code":2`, `"code":"STATUS_CODE_ERROR"`)
 	snakeCase := strings.NewReplacer("resourceSpans", "resource_spans", "scopeSpans", "scope_spans", "traceId", "trace_id", "spanId", "span_id")
-	inUTF16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		return must(unicode.UTF16(order, bom).NewEncoder().String(lines))
+	inUTF16 := func(order unicode.Endianness) string {
+		return must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(lines))
 	}
 	return map[string]string{
 		"lines":               lines,
@@ -125,16 +130,15 @@ func forms() map[string]string {
 		"array":               "[\n" + a + ",\n" + b + "\n]",
 		"CRLF and blanks":     "\r\n" + a + "\r\n \r\n\r\n" + b,
 		"byte-order marks":    "\ufeff" + a + "\n\ufeff" + b,
-		"UTF-16LE":            inUTF16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16LE, no mark":   inUTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE":            inUTF16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-16LE":            inUTF16(unicode.LittleEndian),
+		"UTF-16BE":            inUTF16(unicode.BigEndian),
 		"upper-case ids":      respellIDs(lines, strings.ToUpper),
 		"base64 ids":          respellIDs(lines, toBase64),
 		"ids without zeros":   respellIDs(lines, func(id string) string { return strings.TrimLeft(id, "0") }),
 		"snake case":          snakeCase.Replace(respellIDs(lines, toBase64)),
 		"short enum names":    strings.NewReplacer(`"kind":3`, `"kind":"Client"`, `"code":2`, `"code":"ERROR"`).Replace(lines),
 		"nulls and points":    strings.NewReplacer(`"kind":3`, `"kind":3.0,"flags":null`, `"code":2`, `"code":2e0`).Replace(lines),
-		"other signals":       a + "\n{}\n" + `{"resourceLogs":[{}]}` + "\n" + b,
+		"other signals":       a + "\n{}\n" + `{"resourceMetrics":[{}]}` + "\n" + b,
 		"Jaeger v3":           `{"result":` + a + "}\n" + `{"result":` + b + "}",
 		"Tempo":               tempo.Replace(respellIDs(lines, toBase64)),
 		"Tempo v2":            `{"trace":` + a + `,"metrics":{}}{"trace":` + b + "}",
@@ -251,10 +255,10 @@ func TestFolder(t *testing.T) {
 	}
 	t.Chdir(folder)
 	var spans int
-	result, err := Reader{}.Read(t.Context(), must(Find([]string{".", "plot.png"})), func(traces ptrace.Traces) error {
+	result, err := Reader{}.Read(t.Context(), must(Find([]string{".", "plot.png"})), spansOnly(func(traces ptrace.Traces) error {
 		spans += traces.SpanCount()
 		return nil
-	})
+	}))
 	require.NoError(t, err)
 	assert.Equal(t, 8, spans)
 	assert.Equal(t, []string{"README.md", "labels.json", "plot.png"}, result.Skipped)
