@@ -20,6 +20,9 @@ type Digest [16]byte
 // Hash stands for a text that is only ever compared. Zero means absent.
 type Hash uint64
 
+// FileGroup is the group of all tools that write files.
+const FileGroup Hash = 0x1a6cd5275bfedc50
+
 // Tool is the part of a record that only tool spans have.
 type Tool struct {
 	Action Action
@@ -44,7 +47,7 @@ type Action struct {
 	// Group is equal for tools whose calls can redo each other.
 	Group  Hash
 	Target Target
-	// Files are the targets of a patch's files, if it has several.
+	// Files are the targets of an edit's files, if it has several, or of those that a command line writes.
 	Files []Digest
 	// Identity is equal for calls with the same arguments, and zero when they are hidden.
 	Identity  Hash
@@ -60,7 +63,9 @@ type Action struct {
 	Rule string
 	// EffectByRule is set when that rule, not a guess, gave the effect.
 	EffectByRule bool
-	Once         bool
+	// EffectAssumed is set for a write that nothing showed to be one: no rule, argument or verb.
+	EffectAssumed bool
+	Once          bool
 }
 
 // Target is what a call acts on.
@@ -76,14 +81,44 @@ type Target struct {
 // Argument is one top-level argument. Those that name the target come first,
 // so that MaxArguments never drops them.
 type Argument struct {
-	Name  string
+	Name string
+	// Value is a hash, whose lowest SpellingBits tell 7 from "7" and from [7].
 	Value uint32
+	// Gist is equal for statements that do the same to the same table with the same values. Other arguments have none.
+	Gist uint32
 	// NamesTarget is set when the argument is part of a target of source rule,
 	// identifier, title, command or arguments.
 	NamesTarget bool
 	// Qualifies is set when it is not, but a call with another value may do something else to that target.
 	Qualifies bool
+	// Refused is set when the call failed because its tool has no such argument.
+	Refused bool
 }
+
+// SpellingBits is the number of bits in an Argument's Value that say how it was written.
+const SpellingBits = 2
+
+// SameValue reports whether two arguments mean the same, however they were written.
+func (a *Argument) SameValue(other *Argument) bool {
+	return a.Value>>SpellingBits == other.Value>>SpellingBits
+}
+
+// Goal is what a check is for.
+type Goal uint8
+
+// The values of Goal. The journal stores their numbers.
+const (
+	// GoalAny is a check that may both build and test, such as make or tox.
+	GoalAny Goal = iota
+	GoalTest
+	// GoalBuild also covers linters and type checkers.
+	GoalBuild
+	GoalDeploy
+	// GoalPublish sends a package or an image to a registry.
+	GoalPublish
+	// GoalShare pushes commits, or opens or merges a pull request.
+	GoalShare
+)
 
 // Check is a command that tests, builds or delivers.
 type Check struct {
@@ -100,4 +135,5 @@ type Check struct {
 	Masked bool
 	// Blameless is set when a failure of the line cannot be this command's.
 	Blameless bool
+	Goal      Goal
 }

@@ -113,7 +113,7 @@ func (c *Coder) llm(l *record.LLM) {
 
 func (c *Coder) action(a *record.Action) {
 	wrapped, hasCallID, hasFiles := a.Tool != a.Called, a.CallID != 0, len(a.Files) > 0
-	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once, &hasFiles)
+	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once, &hasFiles, &a.EffectAssumed)
 	Text(c, &a.Called)
 	if wrapped {
 		Text(c, &a.Tool)
@@ -141,7 +141,11 @@ func (c *Coder) action(a *record.Action) {
 		argument := &a.Arguments[i]
 		Text(c, &argument.Name)
 		Number(c, &argument.Value)
-		c.Flags(&argument.NamesTarget, &argument.Qualifies)
+		hasGist := argument.Gist != 0
+		c.Flags(&argument.NamesTarget, &argument.Qualifies, &argument.Refused, &hasGist)
+		if hasGist {
+			Number(c, &argument.Gist)
+		}
 	}
 	for i := range List(c, &a.Checks) {
 		c.check(&a.Checks[i])
@@ -150,8 +154,12 @@ func (c *Coder) action(a *record.Action) {
 
 func (c *Coder) check(check *record.Check) {
 	hasScope := len(check.Narrowing) > 0 || len(check.Enclosing) > 0
+	hasGoal := check.Goal != record.GoalAny
 	Word(c, &check.Name)
-	c.Flags(&check.Masked, &check.Blameless, &check.DefaultOperands, &hasScope)
+	c.Flags(&check.Masked, &check.Blameless, &check.DefaultOperands, &hasScope, &hasGoal)
+	if hasGoal {
+		Number(c, &check.Goal)
+	}
 	c.hashes(&check.Operands)
 	if hasScope {
 		c.hashes(&check.Narrowing)

@@ -40,8 +40,10 @@ func (r *Reader) addKnown(c command, at position) bool {
 		r.add(at, plain, program)
 	case compilers[program] && len(plain) > 0 && !slices.ContainsFunc(plain, isScratch):
 		r.add(at, plain, program)
-	case program == "cmake" && slices.Contains(c, "--build"), program == "node" && slices.Contains(c, "--test"), c[0] == "build":
+	case program == "cmake" && slices.Contains(c, "--build"), c[0] == "build":
 		r.add(at, plain, program)
+	case program == "node" && slices.Contains(c, "--test"):
+		r.add(at, plain, program, "test")
 	case program == "node" && len(plain) > 0 && isNodeCheck(plain[0]):
 		r.add(at, plain[1:], scriptPath(plain[0]))
 	case targetPrograms[program]:
@@ -142,7 +144,7 @@ func (r *Reader) addCustom(c command, at position) bool {
 // add notes a check. It cleans the operands in place.
 func (r *Reader) add(at position, operands []string, name ...string) {
 	check := r.scope
-	check.Masked, check.Blameless = at.masked, at.blameless
+	check.Masked, check.Blameless, check.Goal = at.masked, at.blameless, goalOf(name)
 	for _, word := range name {
 		check.Name = chain(check.Name, label.Hash(word))
 	}

@@ -188,3 +188,18 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestGoals(t *testing.T) {
+	for want, lines := range map[record.Goal][]string{
+		record.GoalTest:    {"pytest a.py", "npm run test:unit", "node --test", "bin/test", "python tests/runtests.py", "./build_and_test.sh", "make test"},
+		record.GoalBuild:   {"go build", "g++ a.cc", "flake8", "npm run lint", "./tests/build.sh", "docker build ."},
+		record.GoalDeploy:  {"./deploy-test-env.sh", "terraform apply", "helm upgrade a b"},
+		record.GoalPublish: {"npm publish", "docker push a"},
+		record.GoalShare:   {"git push", "gh release create"},
+		record.GoalAny:     {"make", "tox", "mvn verify", "./gradlew build"},
+	} {
+		for _, line := range lines {
+			assert.Equal(t, want, onlyCheck(t, line).Goal, line)
+		}
+	}
+}
