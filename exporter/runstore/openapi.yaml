@@ -179,6 +179,23 @@ components:
         silent: {type: boolean}
         summary: {type: string}
         hint: {type: string}
+        reply: {$ref: "#/components/schemas/Reply"}
+        loss: {type: string, enum: [memory, calls, duration, restart, journal, rebalance, tenants, expired]}
+        problems: {type: array, items: {type: string}}
+        problem_details:
+          type: array
+          items:
+            type: object
+            required: [id, category]
+            properties:
+              id: {type: string}
+              tool: {type: string}
+              category: {$ref: "#/components/schemas/Category"}
+              error_type: {type: string}
+              http_status: {type: integer}
+              message: {type: string}
+        first_verdict: {type: string}
+        attributes: {type: object, additionalProperties: {type: string}}
         supersedes: {type: array, items: {type: string}}
         tenant: {type: string}
         coverage: {type: string, enum: [both, llm_only, tools_only, none, lost]}
@@ -191,6 +208,8 @@ components:
             conversation_id: {type: string}
             agent: {type: string}
             service: {type: string}
+            version: {type: string}
+            other_traces: {type: array, items: {type: string}}
             dialect: {type: string}
             agents: {type: integer}
             start: {type: string, format: date-time}
@@ -209,11 +228,12 @@ components:
             cancelled: {type: integer}
             last_error: {type: string}
             last_error_cause: {$ref: "#/components/schemas/Cause"}
+            last_error_trace_id: {type: string}
             last_error_model: {type: string}
             last_error_message: {type: string}
         tool:
           type: object
-          required: [calls, ok, error, uncertain, waiting, denied, cancelled, unrecorded, writes, duplicates, possible_duplicates, nested]
+          required: [calls, ok, error, uncertain, waiting, denied, cancelled, unrecorded, unread, writes, duplicates, possible_duplicates, nested]
           properties:
             calls: {type: integer}
             ok: {type: integer}
@@ -223,10 +243,12 @@ components:
             denied: {type: integer}
             cancelled: {type: integer}
             unrecorded: {type: integer}
+            unread: {type: integer}
             writes: {type: integer}
             duplicates: {type: integer}
             possible_duplicates: {type: integer}
             nested: {type: integer}
+            ignored: {type: integer}
             last_error: {type: string}
         writes:
           type: object
@@ -282,8 +304,15 @@ components:
         outcome: {$ref: "#/components/schemas/Outcome"}
         cause: {$ref: "#/components/schemas/Cause"}
         exit_code: {type: integer}
+        category: {$ref: "#/components/schemas/Category"}
+        http_status: {type: integer}
+        error_type: {type: string}
+        offset: {type: number, description: Seconds from the start of the run.}
         resolution: {$ref: "#/components/schemas/Resolution"}
         redone_by: {type: string}
+        redone_by_trace_id: {type: string}
+        redone_by_tool: {type: string}
+        redone_by_offset: {type: number}
         changed_arguments: {type: array, items: {type: string}}
         possible_duplicate: {type: boolean}
         rule: {type: string}
@@ -301,6 +330,9 @@ components:
         outcome: {$ref: "#/components/schemas/Outcome"}
         cause: {$ref: "#/components/schemas/Cause"}
         exit_code: {type: integer}
+        category: {$ref: "#/components/schemas/Category"}
+        http_status: {type: integer}
+        error_type: {type: string}
         effect: {type: string, enum: [read, write, shell]}
         resolution: {$ref: "#/components/schemas/Resolution"}
         redone_by: {type: string}
@@ -319,7 +351,9 @@ components:
       type: string
       enum: [cancelled, user, event, evidence_lost, llm_error, run_error, duplicate_write, never_ended, unresolved_action,
         unknown_effect, unverified_redo, tool_not_recorded, loop, ended_on_failure, truncated, filtered, no_telemetry,
-        partial_telemetry, moved_on, redone, clean]
+        partial_telemetry, moved_on, redone, clean, no_answer, unreadable_result]
+    Reply: {type: string, enum: [admits, claims_success, unclear]}
+    Category: {type: string, enum: [auth, permission, not_found, conflict, invalid, rate_limit, timeout, unavailable, check_failed, other]}
     Outcome: {type: string, enum: [ok, warning, error, uncertain, waiting, denied, cancelled]}
     Cause: {type: string, enum: [status, result, exit_code, invalid_arguments, rejected, timeout, rate_limit, truncated, filtered]}
     Resolution: {type: string, enum: [unresolved, unverified, redone, tolerated]}

@@ -50,6 +50,10 @@ func DecodeReport(span ptrace.Span) (report.Report, error) {
 			var failure report.Failure
 			failureFields(&m, &failure)
 			r.Evidence = append(r.Evidence, failure)
+		case eventProblem:
+			var detail report.ProblemDetail
+			problemFields(&m, &detail)
+			r.ProblemDetails = append(r.ProblemDetails, detail)
 		case eventCall:
 			var call report.Call
 			callFields(&m, &call)

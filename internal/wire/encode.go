@@ -38,7 +38,7 @@ const (
 func (v *Verdict) Size() int {
 	const span, event, tally = 2000, 700, 60
 	return span + len(v.Parent.Resource) + len(v.Parent.Copied) +
-		event*(len(v.Report.Evidence)+len(v.Report.Trajectory.Calls)) + tally*len(v.Tallies)
+		event*(len(v.Report.Evidence)+len(v.Report.ProblemDetails)+len(v.Report.Trajectory.Calls)) + tally*len(v.Tallies)
 }
 
 // Encode writes verdict spans, grouped by resource.
@@ -90,7 +90,7 @@ func (v *Verdict) encode(span ptrace.Span) {
 	span.Attributes().EnsureCapacity(span.Attributes().Len() + spanAttributes)
 	reportFields(&mapping{attrs: span.Attributes()}, r)
 
-	span.Events().EnsureCapacity(len(r.Evidence) + len(r.Trajectory.Calls) + 1)
+	span.Events().EnsureCapacity(len(r.Evidence) + len(r.Trajectory.Calls) + len(r.ProblemDetails) + 1)
 	for i := range r.Evidence {
 		failure := &r.Evidence[i]
 		failureFields(&mapping{attrs: addEvent(span, eventFailure, eventAttributes)}, failure)
@@ -100,6 +100,9 @@ func (v *Verdict) encode(span ptrace.Span) {
 	}
 	for i := range r.Trajectory.Calls {
 		callFields(&mapping{attrs: addEvent(span, eventCall, eventAttributes)}, &r.Trajectory.Calls[i])
+	}
+	for i := range r.ProblemDetails {
+		problemFields(&mapping{attrs: addEvent(span, eventProblem, eventAttributes)}, &r.ProblemDetails[i])
 	}
 	encodeTallies(span, v.Tallies, report.Origin{Service: r.Run.Service, Agent: r.Run.Agent, Copied: v.Parent.Copied})
 }

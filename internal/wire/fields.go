@@ -22,6 +22,7 @@ func reportFields(m *mapping, r *report.Report) {
 
 	m.str(p+"run.id", &r.Run.ID, always)
 	id(m, p+"run.trace_id", &r.Run.TraceID)
+	m.strs(p+"run.other_traces", &r.Run.OtherTraces)
 	m.str(p+"run.conversation_id", &r.Run.ConversationID, ifSet)
 	m.str(p+"run.agent", &r.Run.Agent, ifSet)
 	m.str(p+"run.service", &r.Run.Service, ifSet)
@@ -40,6 +41,7 @@ func reportFields(m *mapping, r *report.Report) {
 	m.integer(p+"llm.error", &r.LLM.Error, always)
 	m.integer(p+"llm.cancelled", &r.LLM.Cancelled, always)
 	id(m, p+"llm.last_error", &r.LLM.LastError)
+	id(m, p+"llm.last_error_trace_id", &r.LLM.LastErrorTraceID)
 	word(m, p+"llm.last_error_cause", &r.LLM.LastErrorCause)
 	m.str(p+"llm.last_error_model", &r.LLM.LastErrorModel, ifSet)
 	m.str(p+"llm.last_error_message", &r.LLM.LastErrorMessage, ifSet)
@@ -57,6 +59,7 @@ func reportFields(m *mapping, r *report.Report) {
 	m.integer(p+"tool.duplicates", &r.Tool.Duplicates, always)
 	m.integer(p+"tool.possible_duplicates", &r.Tool.PossibleDuplicates, always)
 	m.integer(p+"tool.nested", &r.Tool.Nested, always)
+	m.integer(p+"tool.ignored", &r.Tool.Ignored, ifSet)
 	id(m, p+"tool.last_error", &r.Tool.LastError)
 	m.strs(p+"writes.tools", &r.Writes.Tools)
 	m.integers(p+"writes.counts", &r.Writes.Counts)
@@ -99,11 +102,26 @@ func failureFields(m *mapping, f *report.Failure) {
 	id(m, p+"span_id", &f.SpanID)
 	id(m, p+"trace_id", &f.TraceID)
 	id(m, p+"redone_by", &f.RedoneBy)
+	id(m, p+"redone_by_trace_id", &f.RedoneByTraceID)
+	m.str(p+"redone_by_tool", &f.RedoneByTool, ifSet)
+	m.optionalNumber(p+"offset", &f.Offset)
+	m.optionalNumber(p+"redone_by_offset", &f.RedoneByOffset)
 	m.strs(p+"changed_arguments", &f.ChangedArguments)
 	m.boolean(p+"possible_duplicate", &f.PossibleDuplicate, ifSet)
 	m.str(p+"rule", &f.Rule, ifSet)
 	m.str(p+"target", &f.Target, ifSet)
 	m.str(p+"message", &f.Message, ifSet)
+}
+
+// problemFields names the attributes of a problem event.
+func problemFields(m *mapping, d *report.ProblemDetail) {
+	const p = eventProblem + "."
+	m.str(p+"id", &d.ID, always)
+	m.str(p+"tool", &d.Tool, ifSet)
+	word(m, p+"category", &d.Category)
+	m.str(p+"error_type", &d.ErrorType, ifSet)
+	m.integer(p+"http_status", &d.HTTPStatus, ifSet)
+	m.str(p+"message", &d.Message, ifSet)
 }
 
 // callFields names the attributes of a trajectory event.

@@ -37,6 +37,7 @@ const (
 
 	eventFailure = Prefix + "failure"
 	eventCall    = Prefix + "trajectory.call"
+	eventProblem = Prefix + "problem"
 	eventTally   = Prefix + "tally"
 
 	attrTallyCounts = eventTally + ".counts"

@@ -31,13 +31,17 @@ func (d *draft) evidence(limit int) []report.Failure {
 			Outcome: call.Result.Outcome, Cause: call.Result.Cause, ExitCode: int64(call.Result.ExitCode),
 			Category: call.Result.Category, HTTPStatus: int64(call.Result.HTTPStatus), ErrorType: call.Result.ErrorType,
 			Resolution: f.Resolution, PossibleDuplicate: f.PossibleDuplicate(), Rule: f.rule,
-			Target: action.Target.Excerpt, Message: call.Result.Message,
+			Target: action.Target.Excerpt, Message: call.Result.Message, Offset: new(seconds(d.run.Start, call.Start)),
 		}
 		if call.Span.Trace != d.Report.Run.TraceID {
 			evidence[i].TraceID = call.Span.Trace
 		}
 		if f.RedoneBy != nil {
-			evidence[i].RedoneBy = f.RedoneBy.Span.ID
+			evidence[i].RedoneBy, evidence[i].RedoneByTool = f.RedoneBy.Span.ID, f.RedoneBy.Name()
+			evidence[i].RedoneByOffset = new(seconds(d.run.Start, f.RedoneBy.Start))
+			if f.RedoneBy.Span.Trace != d.Report.Run.TraceID {
+				evidence[i].RedoneByTraceID = f.RedoneBy.Span.Trace
+			}
 			evidence[i].ChangedArguments = changedArguments(action, &f.RedoneBy.Tool.Action)
 		}
 	}

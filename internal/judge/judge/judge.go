@@ -81,6 +81,8 @@ func (s *Settings) Judge(run *assemble.Run, loss Loss) *Judgement {
 	r.Verdict, r.Reason = d.verdict()
 	r.Silent = r.Verdict == vocab.VerdictFailed && (run.Top == nil || !run.Top.Result.ShowsError)
 	r.Summary, r.Hint = d.summary(), d.hint()
+	d.listProblems()
+	d.describeExtent()
 	r.Evidence = d.evidence(s.MaxEvidence)
 	r.Failures.Truncated = len(r.Evidence) < len(d.Failures)
 	r.Trajectory = d.trajectory(s.MaxTrajectory)

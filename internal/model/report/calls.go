@@ -19,10 +19,27 @@ type Failure struct {
 	RedoneBy          vocab.SpanID     `json:"redone_by,omitzero"`
 	ChangedArguments  []string         `json:"changed_arguments,omitempty"`
 	PossibleDuplicate bool             `json:"possible_duplicate,omitempty"`
+	// Offset and RedoneByOffset are in seconds from the start of the run. The first release did not set them.
+	Offset         *float64 `json:"offset,omitempty"`
+	RedoneByOffset *float64 `json:"redone_by_offset,omitempty"`
+	RedoneByTool   string   `json:"redone_by_tool,omitempty"`
+	// RedoneByTraceID is set when the redo is not in the trace of the verdict span.
+	RedoneByTraceID vocab.TraceID `json:"redone_by_trace_id,omitzero"`
 	// Rule is the glob of the user's rule, where one had a say.
 	Rule string `json:"rule,omitempty"`
 	// Target and Message are excerpts.
 	Target  string `json:"target,omitempty"`
+	Message string `json:"message,omitempty"`
+}
+
+// ProblemDetail is the part of a problem that the rest of its report does not say.
+type ProblemDetail struct {
+	ID         string         `json:"id"`
+	Tool       string         `json:"tool,omitempty"`
+	Category   vocab.Category `json:"category"`
+	ErrorType  string         `json:"error_type,omitempty"`
+	HTTPStatus int64          `json:"http_status,omitempty"`
+	// Message is an excerpt with its values masked.
 	Message string `json:"message,omitempty"`
 }
 

@@ -21,6 +21,8 @@ type Report struct {
 	Loss     vocab.Loss     `json:"loss,omitempty"`
 	// Problems are the ids of what went wrong in a failed or degraded run.
 	Problems []string `json:"problems,omitempty"`
+	// ProblemDetails say what each of Problems stands for.
+	ProblemDetails []ProblemDetail `json:"problem_details,omitempty"`
 	// FirstVerdict is the span of the verdict that this one is, or revises. Revisions
 	// can be compared only where it is equal. The first release did not set it.
 	FirstVerdict vocab.SpanID `json:"first_verdict,omitzero"`
@@ -59,6 +61,8 @@ type Run struct {
 	Dialect        string        `json:"dialect,omitempty"`
 	Agents         int64         `json:"agents"`
 	Start          time.Time     `json:"start"`
+	// OtherTraces are the first few traces besides TraceID that hold spans of the run.
+	OtherTraces []string `json:"other_traces,omitempty"`
 	// Duration is in seconds.
 	Duration float64  `json:"duration"`
 	Progress *float64 `json:"progress,omitempty"`
@@ -84,6 +88,8 @@ type LLM struct {
 	LastErrorCause   vocab.Cause  `json:"last_error_cause,omitempty"`
 	LastErrorModel   string       `json:"last_error_model,omitempty"`
 	LastErrorMessage string       `json:"last_error_message,omitempty"`
+	// LastErrorTraceID is set when that call is not in the trace of the verdict span.
+	LastErrorTraceID vocab.TraceID `json:"last_error_trace_id,omitzero"`
 }
 
 // Tool counts tool calls.
@@ -102,6 +108,8 @@ type Tool struct {
 	Duplicates         int64 `json:"duplicates"`
 	PossibleDuplicates int64 `json:"possible_duplicates"`
 	Nested             int64 `json:"nested"`
+	// Ignored counts the tool spans that the ignore setting left out. They are not in Calls.
+	Ignored int64 `json:"ignored,omitempty"`
 
 	// LastError always has an entry in the evidence, unless max_evidence is 0.
 	LastError vocab.SpanID `json:"last_error,omitzero"`

@@ -103,6 +103,7 @@ func printable(text string) bool {
 }
 
 // Excerpt returns a copy of the start of text's first line, not counting the brackets that open indented JSON.
+// A line that is cut ends in an ellipsis.
 func Excerpt(text string) string {
 	text = strings.TrimSpace(text)
 	if rest := strings.TrimLeft(text, "[{ \t\r\n"); rest != "" {
@@ -111,6 +112,8 @@ func Excerpt(text string) string {
 	line := firstCharacters(text, MaxExcerpt)
 	if at := strings.IndexAny(line, "\r\n"); at >= 0 {
 		line = line[:at]
+	} else if rest := text[len(line):]; rest != "" && rest[0] != '\r' && rest[0] != '\n' {
+		line = firstCharacters(line, MaxExcerpt-1) + "…"
 	}
 	return strings.Clone(strings.TrimSpace(strings.Map(func(c rune) rune {
 		if !unicode.IsPrint(c) {

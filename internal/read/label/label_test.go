@@ -47,7 +47,7 @@ func TestExcerpt(t *testing.T) {
 	assert.Equal(t, "EACCES: denied", Excerpt("\nEACCES: denied\r\n  at open"))
 	assert.Equal(t, `"code": 7,`, Excerpt("[\n  {\n    \"code\": 7,\n"))
 	assert.Equal(t, "[31mred", Excerpt("\x1b[31mred"))
-	assert.Equal(t, strings.Repeat("é", MaxExcerpt), Excerpt(strings.Repeat("é", 1000)))
+	assert.Equal(t, strings.Repeat("é", MaxExcerpt-1)+"…", Excerpt(strings.Repeat("é", 1000)))
 }
 
 func FuzzLabels(f *testing.F) {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"encoding"
-	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -90,11 +89,11 @@ func (s spec) match(t *testing.T, where string, described schema, actual reflect
 	}
 	require.Equal(t, map[reflect.Kind]string{
 		reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer",
-		reflect.Float64: "number", reflect.Slice: "array", reflect.Struct: "object",
+		reflect.Float64: "number", reflect.Slice: "array", reflect.Struct: "object", reflect.Map: "object",
 	}[kind], described.Type, where)
 
-	switch {
-	case actual.Kind() == reflect.Uint8:
+	switch _, isEnum := actual.MethodByName("Values"); {
+	case isEnum:
 		assert.ElementsMatch(t, spellings(actual), described.Enum, where)
 	case kind == reflect.Slice:
 		s.match(t, where, *described.Items, actual.Elem())
@@ -113,11 +112,8 @@ func (s spec) match(t *testing.T, where string, described schema, actual reflect
 }
 
 func spellings(enum reflect.Type) (all []string) {
-	for i := uint8(1); ; i++ {
-		spelling := fmt.Sprint(reflect.ValueOf(i).Convert(enum))
-		if spelling == "" {
-			return all
-		}
-		all = append(all, spelling)
+	for _, value := range reflect.Zero(enum).MethodByName("Values").Call(nil)[0].Seq2() {
+		all = append(all, value.String())
 	}
+	return all
 }
