@@ -11,31 +11,26 @@ import (
 // earlierVerdicts is what a collector said of the input's runs. It may have
 // seen results that were redacted afterwards, or spans that were sampled out.
 type earlierVerdicts struct {
-	byRun map[string]earlierVerdict
+	byRun map[string]report.Standing
 	// overturned counts the failed runs that have now been cleared.
 	overturned int
-}
-
-type earlierVerdict struct {
-	revision int64
-	verdict  vocab.Verdict
 }
 
 func (e *earlierVerdicts) note(input ptrace.Traces) {
 	for _, span := range wire.VerdictSpans(input) {
 		r, err := wire.DecodeReport(span)
-		if err != nil || r.Revision < e.byRun[r.Run.ID].revision {
+		if held, ok := e.byRun[r.Run.ID]; err != nil || ok && !r.Standing().Replaces(held) {
 			continue
 		}
 		if e.byRun == nil {
-			e.byRun = map[string]earlierVerdict{}
+			e.byRun = map[string]report.Standing{}
 		}
-		e.byRun[r.Run.ID] = earlierVerdict{r.Revision, r.Verdict}
+		e.byRun[r.Run.ID] = r.Standing()
 	}
 }
 
 func (e *earlierVerdicts) compare(r *report.Report) {
-	if r.Verdict.Clears() && e.byRun[r.Run.ID].verdict == vocab.VerdictFailed {
+	if r.Verdict.Clears() && e.byRun[r.Run.ID].Verdict == vocab.VerdictFailed {
 		e.overturned++
 	}
 }

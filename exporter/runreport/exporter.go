@@ -13,7 +13,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/runfailure/runfailure/internal/model/report"
-	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/show/render"
 	"github.com/runfailure/runfailure/internal/wire"
 )
@@ -73,7 +72,7 @@ func (e *reportExporter) consume(_ context.Context, traces ptrace.Traces) error 
 			e.skip(span, err)
 			continue
 		}
-		if err = e.print(vocab.SpanID(span.SpanID()), &r); err != nil {
+		if err = e.print(&r); err != nil {
 			if _, ok := errors.AsType[*render.UnprintableError](err); !ok {
 				return err
 			}
@@ -88,20 +87,13 @@ func (e *reportExporter) skip(span ptrace.Span, err error) {
 		zap.Stringer("trace_id", span.TraceID()), zap.String("error", render.Escape(err.Error())))
 }
 
-func (e *reportExporter) print(span vocab.SpanID, r *report.Report) error {
+func (e *reportExporter) print(r *report.Report) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.printer == nil {
 		return errors.New("the exporter is not running")
 	}
-	if e.ledger.covers(span, r) {
-		return nil
-	}
-	withdraw, err := e.printer.Print(r)
-	if err != nil {
-		return err
-	}
-	return e.ledger.enter(span, r, withdraw)
+	return e.ledger.enter(r, e.printer)
 }
 
 func (e *reportExporter) shutdown(context.Context) (err error) {

@@ -74,7 +74,8 @@ func TestEachRunCountsOnce(t *testing.T) {
 		"superseded":       {[]wire.Verdict{failed, renamed, renamed}, "1 run: 1 clean", 1, 0},
 		"superseded first": {[]wire.Verdict{renamed, failed}, "1 run: 1 clean", 1, 0},
 		"two tenants":      {[]wire.Verdict{failed, otherTenant}, "2 runs: 1 failed, 1 clean", 2, 1},
-		"id used again":    {[]wire.Verdict{recovered, idReused}, "2 runs: 1 failed, 1 recovered", 2, 1},
+		"id used again":    {[]wire.Verdict{recovered, idReused}, "1 run: 1 failed", 1, 1},
+		"and sent first":   {[]wire.Verdict{idReused, recovered}, "1 run: 1 failed", 1, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.Regexp(t, "\n"+tt.totals+"\n$", export(t, FormatText, scratch(t), tt.verdicts...))
@@ -91,6 +92,11 @@ func TestEachRunCountsOnce(t *testing.T) {
 			assert.Equal(t, tt.failures, strings.Count(document, "<failure "))
 		})
 	}
+}
+
+func TestJUnitCarriesTheUsersAttributes(t *testing.T) {
+	sent := verdict("a", 1, vocab.VerdictFailed, func(v *wire.Verdict) { v.Report.Attributes = map[string]string{"customer.id": `<"acme">`} })
+	assert.Contains(t, export(t, FormatJUnit, scratch(t), sent), `<property name="customer.id" value="&lt;&#34;acme&#34;&gt;">`)
 }
 
 func TestJSONIsTheReport(t *testing.T) {

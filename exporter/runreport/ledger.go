@@ -2,13 +2,11 @@ package runreport
 
 import (
 	"errors"
-	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/zeebo/xxh3"
 
 	"github.com/runfailure/runfailure/internal/model/report"
-	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/show/render"
 )
 
@@ -16,15 +14,13 @@ import (
 // it is still printed, but counts as another run.
 const rememberedRuns = 100_000
 
-// ledger remembers the latest revision of recent runs, so that each counts once.
+// ledger remembers the report that holds for each recent run, so that each counts once.
 type ledger struct {
 	runs *simplelru.LRU[xxh3.Uint128, entry]
 }
 
 type entry struct {
-	span     vocab.SpanID
-	revision int64
-	end      time.Time
+	standing report.Standing
 	// withdraw is nil for an id that another has superseded.
 	withdraw render.Withdraw
 }
@@ -38,31 +34,32 @@ func runKey(tenant, id string) xxh3.Uint128 {
 	return xxh3.HashString128Seed(id, xxh3.HashString(tenant))
 }
 
-// covers reports whether this verdict, or a later one on its run, was printed.
-// An id that is used again starts over at revision 1, but ends later.
-func (l *ledger) covers(span vocab.SpanID, r *report.Report) bool {
-	known, ok := l.runs.Peek(runKey(r.Tenant, r.Run.ID))
-	return ok && (known.span == span || r.Revision < known.revision && !r.Run.End().After(known.end))
-}
-
-// enter records a printed verdict, and withdraws those that it replaces.
-func (l *ledger) enter(span vocab.SpanID, r *report.Report, withdraw render.Withdraw) error {
+// enter prints a report if it holds, and withdraws those that it replaces.
+func (l *ledger) enter(r *report.Report, printer render.Printer) error {
 	var errs []error
-	replace := func(id string, withdraw render.Withdraw) {
-		key := runKey(r.Tenant, id)
-		known, ok := l.runs.Peek(key)
-		if ok && known.revision >= r.Revision && id != r.Run.ID {
-			return
-		}
-		if known.withdraw != nil && known.revision < r.Revision {
-			errs = append(errs, known.withdraw())
-		}
-		l.runs.Add(key, entry{span, r.Revision, r.Run.End(), withdraw})
+	wins := func(id string, claim report.Standing) bool {
+		held, ok := l.runs.Peek(runKey(r.Tenant, id))
+		return !ok || claim.Replaces(held.standing)
 	}
-	replace(r.Run.ID, withdraw)
+	replace := func(id string, next entry) {
+		key := runKey(r.Tenant, id)
+		if held, _ := l.runs.Peek(key); held.withdraw != nil {
+			errs = append(errs, held.withdraw())
+		}
+		l.runs.Add(key, next)
+	}
+	claim := r.Standing()
+	if wins(r.Run.ID, claim) {
+		withdraw, err := printer.Print(r)
+		if err != nil {
+			return err
+		}
+		replace(r.Run.ID, entry{claim, withdraw})
+	}
+	claim = claim.OverSuperseded()
 	for _, id := range r.Supersedes {
-		if id != r.Run.ID {
-			replace(id, nil)
+		if id != r.Run.ID && wins(id, claim) {
+			replace(id, entry{standing: claim})
 		}
 	}
 	return errors.Join(errs...)

@@ -12,18 +12,21 @@ type Standing struct {
 	Revision     int64
 	Start, End   time.Time
 	Verdict      vocab.Verdict
-	Calls        int64
+	// Calls includes those that a setting ignored.
+	Calls int64
+	// Superseded is set on a claim to one of the report's earlier ids.
+	Superseded bool
 }
 
 // Standing is the report's claim to its own id.
 func (r *Report) Standing() Standing {
-	return Standing{r.FirstVerdict, r.Revision, r.Run.Start, r.Run.End(), r.Verdict, r.LLM.Calls + r.Tool.Calls}
+	return Standing{r.FirstVerdict, r.Revision, r.Run.Start, r.Run.End(), r.Verdict, r.LLM.Calls + r.Tool.Calls + r.Tool.Ignored, false}
 }
 
 // OverSuperseded is the same claim to an id that the report supersedes. That id had
 // a first verdict of its own, but its revisions were counted on.
 func (s Standing) OverSuperseded() Standing {
-	s.FirstVerdict = vocab.SpanID{}
+	s.FirstVerdict, s.Superseded = vocab.SpanID{}, true
 	return s
 }
 
@@ -33,21 +36,26 @@ const reuseGap = 24 * time.Hour
 // Replaces reports whether s holds in place of a report that came before it.
 func (s Standing) Replaces(held Standing) bool {
 	switch {
+	case s.judgesAgain(held):
+		return true
 	case s.countedWith(held):
 		return s.Revision > held.Revision || s.Revision == held.Revision && s.End.After(held.End)
 	case s.Start.Sub(held.End) > reuseGap:
 		return true
 	case held.Start.Sub(s.End) > reuseGap:
 		return false
-	case s.Start.Equal(held.Start) && s.End.Equal(held.End) && s.Calls >= held.Calls:
-		// The whole run was judged again, as by a backfill.
-		return true
 	case s.concern() != held.concern():
 		// Each saw only a part of the run, so neither can clear what the other found.
 		return s.concern() > held.concern()
 	default:
 		return s.End.After(held.End)
 	}
+}
+
+// judgesAgain reports whether s is a fresh verdict on all that held saw, as from a backfill.
+func (s Standing) judgesAgain(held Standing) bool {
+	return !s.FirstVerdict.IsZero() && s.FirstVerdict != held.FirstVerdict && !held.Superseded &&
+		s.Start.Equal(held.Start) && s.End.Equal(held.End) && s.Calls >= held.Calls
 }
 
 // countedWith reports whether one processor numbered both revisions without forgetting the run in between.

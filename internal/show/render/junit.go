@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/report"
@@ -39,13 +41,35 @@ type junit struct {
 }
 
 type testCase struct {
-	XMLName   xml.Name `xml:"testcase"`
-	ClassName string   `xml:"classname,attr"`
-	Name      string   `xml:"name,attr"`
-	Time      string   `xml:"time,attr"`
-	Failure   *remark  `xml:"failure"`
-	Skipped   *remark  `xml:"skipped"`
-	Output    string   `xml:"system-out,omitempty"`
+	XMLName    xml.Name    `xml:"testcase"`
+	ClassName  string      `xml:"classname,attr"`
+	Name       string      `xml:"name,attr"`
+	Time       string      `xml:"time,attr"`
+	Properties *properties `xml:"properties"`
+	Failure    *remark     `xml:"failure"`
+	Skipped    *remark     `xml:"skipped"`
+	Output     string      `xml:"system-out,omitempty"`
+}
+
+type properties struct {
+	All []property `xml:"property"`
+}
+
+type property struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+// propertiesOf is nil for a run with no attributes.
+func propertiesOf(r *report.Report) *properties {
+	if len(r.Attributes) == 0 {
+		return nil
+	}
+	var p properties
+	for _, name := range slices.Sorted(maps.Keys(r.Attributes)) {
+		p.All = append(p.All, property{Escape(name), Escape(r.Attributes[name])})
+	}
+	return &p
 }
 
 type remark struct {
@@ -62,10 +86,11 @@ func (j *junit) Print(r *report.Report) (Withdraw, error) {
 	judgement := r.Verdict.String() + "/" + r.Reason.String()
 	summary := Escape(r.Summary)
 	element := testCase{
-		ClassName: cmp.Or(join("/", Escape(r.Tenant), owner(r)), "runfailure"),
-		Name:      Escape(r.Run.ID),
-		Time:      fmt.Sprintf("%.3f", r.Run.Duration),
-		Output:    join("\n", append([]string{judgement}, lines...)...),
+		ClassName:  cmp.Or(join("/", Escape(r.Tenant), owner(r)), "runfailure"),
+		Name:       Escape(r.Run.ID),
+		Time:       fmt.Sprintf("%.3f", r.Run.Duration),
+		Properties: propertiesOf(r),
+		Output:     join("\n", append([]string{judgement}, lines...)...),
 	}
 	total := &j.passed
 	switch {
