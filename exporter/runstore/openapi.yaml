@@ -278,6 +278,12 @@ components:
             modified: {type: integer}
             denied: {type: integer}
             modified_fields: {type: integer}
+        checkpoints:
+          type: object
+          required: [total, failed]
+          properties:
+            total: {type: integer}
+            failed: {type: integer}
         tokens:
           type: object
           required: [input, output, cache_read, cache_write]

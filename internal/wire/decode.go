@@ -24,11 +24,15 @@ func IsVerdict(span ptrace.Span) bool {
 
 // VerdictSpans yields the verdict spans of a batch, each with its resource.
 func VerdictSpans(traces ptrace.Traces) iter.Seq2[pcommon.Resource, ptrace.Span] {
+	return spansWhere(traces, IsVerdict)
+}
+
+func spansWhere(traces ptrace.Traces, wanted func(ptrace.Span) bool) iter.Seq2[pcommon.Resource, ptrace.Span] {
 	return func(yield func(pcommon.Resource, ptrace.Span) bool) {
 		for _, resource := range traces.ResourceSpans().All() {
 			for _, scope := range resource.ScopeSpans().All() {
 				for _, span := range scope.Spans().All() {
-					if IsVerdict(span) && !yield(resource.Resource(), span) {
+					if wanted(span) && !yield(resource.Resource(), span) {
 						return
 					}
 				}

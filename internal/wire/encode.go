@@ -16,6 +16,8 @@ type Verdict struct {
 	Tallies []report.Tally
 	ID      vocab.SpanID
 	Parent  Parent
+	// Answer is set for a checkpoint, which has no tallies.
+	Answer *report.Answer
 }
 
 // Parent is what a verdict span takes from the span that it sits under.
@@ -105,6 +107,9 @@ func (v *Verdict) encode(span ptrace.Span) {
 		problemFields(&mapping{attrs: addEvent(span, eventProblem, eventAttributes)}, &r.ProblemDetails[i])
 	}
 	encodeTallies(span, v.Tallies, report.Origin{Service: r.Run.Service, Agent: r.Run.Agent, Copied: v.Parent.Copied})
+	if v.Answer != nil {
+		asAnswer(span, r, v.Answer)
+	}
 }
 
 func addEvent(span ptrace.Span, name string, attributes int) pcommon.Map {

@@ -80,6 +80,9 @@ func reportFields(m *mapping, r *report.Report) {
 	m.integer(p+"interactions.denied", &r.Interactions.Denied, always)
 	m.integer(p+"interactions.modified_fields", &r.Interactions.ModifiedFields, always)
 
+	m.integer(p+"checkpoints.total", &r.Checkpoints.Total, always)
+	m.integer(p+"checkpoints.failed", &r.Checkpoints.Failed, always)
+
 	m.integer(p+"tokens.input", &r.Tokens.Input, always)
 	m.integer(p+"tokens.output", &r.Tokens.Output, always)
 	m.integer(p+"tokens.cache_read", &r.Tokens.CacheRead, always)

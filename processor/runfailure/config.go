@@ -1,8 +1,11 @@
 package runfailure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"go.opentelemetry.io/collector/component"
@@ -57,6 +60,8 @@ type Config struct {
 	MarkErrors bool `mapstructure:"mark_errors"`
 	// CopyAttributes are copied from the top span to the verdict span.
 	CopyAttributes []string `mapstructure:"copy_attributes"`
+	// VerdictTime says which moment of its run a verdict span is dated at. Empty means the start.
+	VerdictTime VerdictTime `mapstructure:"verdict_time"`
 	// MaxEvidence is the most failures that a verdict lists.
 	MaxEvidence int `mapstructure:"max_evidence"`
 	// MaxTrajectory is the most calls that a verdict lists. Zero lists none.
@@ -128,6 +133,17 @@ const (
 	HiddenTargetsSameTool HiddenTargets = "same_tool"
 )
 
+// VerdictTime says which moment of its run a verdict span is dated at.
+type VerdictTime string
+
+// The values of VerdictTime.
+const (
+	VerdictTimeStart VerdictTime = "start"
+	VerdictTimeEnd   VerdictTime = "end"
+	// VerdictTimeAuto is the end of a run of over 10 minutes, as some backends drop old spans.
+	VerdictTimeAuto VerdictTime = "auto"
+)
+
 // These keep sums of timers, and the limit in bytes, from overflowing.
 const (
 	maxDuration       = 10 * 365 * 24 * time.Hour
@@ -152,8 +168,9 @@ func (c *Config) Validate() error {
 		within("metadata_cardinality_limit", c.MetadataCardinalityLimit, 1, maxCount),
 		within("max_evidence", c.MaxEvidence, 0, maxCount),
 		within("max_trajectory", c.MaxTrajectory, 0, maxCount),
-		either("shell", c.Shell, ShellModeChecks, ShellModeAll),
-		either("hidden_targets", c.HiddenTargets, HiddenTargetsUnverified, HiddenTargetsSameTool),
+		oneOf("shell", c.Shell, ShellModeChecks, ShellModeAll),
+		oneOf("hidden_targets", c.HiddenTargets, HiddenTargetsUnverified, HiddenTargetsSameTool),
+		oneOf("verdict_time", cmp.Or(c.VerdictTime, VerdictTimeStart), VerdictTimeStart, VerdictTimeEnd, VerdictTimeAuto),
 		tenant.ValidateKeys(c.MetadataKeys),
 		effectErr, judgeErr, intakeErr,
 	)
@@ -178,9 +195,14 @@ func within[T int | time.Duration](key string, value, least, most T) error {
 	}
 }
 
-func either[T ~string](key string, value, one, other T) error {
-	if value != one && value != other {
-		return fmt.Errorf("%s must be %s or %s, not %q", key, one, other, value)
+func oneOf[T ~string](key string, value T, allowed ...T) error {
+	if slices.Contains(allowed, value) {
+		return nil
 	}
-	return nil
+	words := make([]string, len(allowed))
+	for i, word := range allowed {
+		words[i] = string(word)
+	}
+	last := len(words) - 1
+	return fmt.Errorf("%s must be %s or %s, not %q", key, strings.Join(words[:last], ", "), words[last], value)
 }

@@ -30,7 +30,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 		Ignore: []string{`span.name == "chat title-generator"`},
 		Shell:  ShellModeAll, CheckCommands: []string{"^just ci"}, HiddenTargets: HiddenTargetsSameTool,
 		MarkErrors: true, CopyAttributes: []string{"app.entry_source"},
-		MaxEvidence: 10, MaxTrajectory: 11, Excerpts: true, OmitAgentNames: true,
+		VerdictTime: VerdictTimeAuto, MaxEvidence: 10, MaxTrajectory: 11, Excerpts: true, OmitAgentNames: true,
 		Tools: []ToolRule{{
 			Name: "create_*", Effect: EffectWrite, Target: []string{"title", "space.key"}, Group: "documents", Once: true,
 			FailedWhen:    []string{`span.attributes["app.code"] > 0`},

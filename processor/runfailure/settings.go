@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gobwas/glob"
 
@@ -68,6 +69,12 @@ func (c *Config) trackerSettings() (tracker.Settings, error) {
 		Grace: c.Grace, OrphanGrace: c.OrphanGrace, IdleTimeout: c.IdleTimeout,
 		LateWindow: c.LateWindow, WaitWindow: c.WaitWindow, MaxRunDuration: c.MaxRunDuration,
 		MaxCallsPerRun: c.MaxCallsPerRun, MaxTenants: c.MetadataCardinalityLimit,
-		MaxMemory: int64(c.MemoryLimitMiB) << 20, Judge: rules,
+		MaxMemory: int64(c.MemoryLimitMiB) << 20, Judge: rules, DateAtEnd: c.VerdictTime.atEnd,
 	}, err
+}
+
+const longRun = 10 * time.Minute
+
+func (v VerdictTime) atEnd(lasted time.Duration) bool {
+	return v == VerdictTimeEnd || v == VerdictTimeAuto && lasted > longRun
 }

@@ -63,7 +63,7 @@ func (d *draft) countCalls() {
 	r.Tool.Unrecorded, r.Tool.Duplicates = int64(d.run.Unrecorded), int64(len(d.Duplicates))
 	r.Cost = totalCost(d.run.Calls)
 	switch {
-	case d.loss != LossNone:
+	case d.loss != vocab.LossNone:
 		r.Coverage = vocab.CoverageLost
 	case r.LLM.Calls > 0 && r.Tool.Calls > 0:
 		r.Coverage = vocab.CoverageBoth

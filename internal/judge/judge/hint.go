@@ -10,13 +10,7 @@ import (
 func (d *draft) hint() string {
 	switch d.Report.Reason {
 	case vocab.ReasonEvidenceLost:
-		if d.loss == LossLimit {
-			return "Raise memory_limit_mib, max_calls_per_run, max_run_duration or metadata_cardinality_limit, and check the collector's log for a damaged journal"
-		}
-		if d.loss == LossRebalance {
-			return "Kafka offsets were skipped: set group_instance_id and storage, and filter no spans between the Kafka receiver and run_failure"
-		}
-		return "Set storage, so that open runs outlast a restart of the collector"
+		return lossHints[d.loss]
 	case vocab.ReasonNeverEnded:
 		return "End and export the agent's span on every exit, or raise idle_timeout if calls are slower than it"
 	case vocab.ReasonUnknownEffect:
@@ -48,4 +42,15 @@ func (d *draft) hint() string {
 
 func (d *draft) doubts(why proof) bool {
 	return slices.ContainsFunc(d.Failures, func(f Failure) bool { return f.doubt == why })
+}
+
+var lossHints = map[vocab.Loss]string{
+	vocab.LossMemory:    "Raise memory_limit_mib",
+	vocab.LossCalls:     "Raise max_calls_per_run",
+	vocab.LossDuration:  "Raise max_run_duration",
+	vocab.LossRestart:   "Set storage, so that open runs outlast a restart of the collector",
+	vocab.LossJournal:   "Look in the collector's log for why its journal was damaged",
+	vocab.LossRebalance: "Kafka offsets were skipped: set group_instance_id and storage, and filter no spans between the Kafka receiver and run_failure",
+	vocab.LossTenants:   "Raise metadata_cardinality_limit",
+	vocab.LossExpired:   "The run went on after most of it was forgotten: raise late_window, and memory_limit_mib if ended runs are evicted",
 }

@@ -17,22 +17,6 @@ type Settings struct {
 	TolerateAfter map[string]func(tool string) bool
 }
 
-// Loss is why some of a run's spans may be missing.
-type Loss uint8
-
-// The values of Loss.
-const (
-	LossNone Loss = iota
-	// LossBeforeStart is a run that was under way when the collector started.
-	// Failures that it shows still stand.
-	LossBeforeStart
-	// LossRebalance is a run that was under way when its Kafka partition came here.
-	LossRebalance
-	LossShutdown
-	// LossLimit also stands for a damaged journal.
-	LossLimit
-)
-
 // Judgement is a verdict with all of what the report may only sample.
 type Judgement struct {
 	// Report lacks what only the tracker knows: revision, closure and tenant.
@@ -64,12 +48,12 @@ func (f *Failure) PossibleDuplicate() bool {
 type draft struct {
 	Judgement
 	run               *assemble.Run
-	loss              Loss
+	loss              vocab.Loss
 	lastLLM, lastTool *assemble.Call
 }
 
 // Judge gives a run its verdict.
-func (s *Settings) Judge(run *assemble.Run, loss Loss) *Judgement {
+func (s *Settings) Judge(run *assemble.Run, loss vocab.Loss) *Judgement {
 	d := &draft{run: run, loss: loss}
 	d.Failures = s.resolve(run.Calls)
 	d.Duplicates = findDuplicates(run.Calls)
@@ -79,6 +63,7 @@ func (s *Settings) Judge(run *assemble.Run, loss Loss) *Judgement {
 
 	r := &d.Report
 	r.Verdict, r.Reason = d.verdict()
+	r.Loss = loss
 	r.Silent = r.Verdict == vocab.VerdictFailed && (run.Top == nil || !run.Top.Result.ShowsError)
 	r.Summary, r.Hint = d.summary(), d.hint()
 	d.listProblems()

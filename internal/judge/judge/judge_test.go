@@ -68,11 +68,11 @@ func TestVerdictTableOrder(t *testing.T) {
 }
 
 func TestLoss(t *testing.T) {
-	rules{loss: judge.LossLimit}.check(t, []script{
+	rules{loss: vocab.LossMemory}.check(t, []script{
 		{"hides a failure that may have been redone", Run(FailedWrite("a")), "unknown/evidence_lost coverage=lost"},
 		{"does not hide a pause", Run(PausedWrite("a")), "waiting/user"},
 	})
-	rules{loss: judge.LossBeforeStart}.check(t, []script{
+	rules{loss: vocab.LossRestart}.check(t, []script{
 		{"a later failure stands", Run(FailedWrite("a")), "failed/unresolved_action"},
 		{"no all-clear", Run(Write("a")), "unknown/evidence_lost"},
 	})

@@ -32,7 +32,7 @@ type script struct {
 type rules struct {
 	tools    []classify.Rule
 	settings judge.Settings
-	loss     judge.Loss
+	loss     vocab.Loss
 }
 
 var defaults = rules{settings: judge.Settings{MaxEvidence: 20}}

@@ -16,7 +16,7 @@ func (d *draft) verdict() (vocab.Verdict, vocab.Reason) {
 		return vocab.VerdictWaiting, vocab.ReasonUser
 	case d.run.Pause.ForEvent:
 		return vocab.VerdictWaiting, vocab.ReasonEvent
-	case d.loss == LossLimit, d.loss == LossShutdown:
+	case d.loss.Voids(), d.loss == vocab.LossRestart && !d.run.Ended:
 		return vocab.VerdictUnknown, vocab.ReasonEvidenceLost
 	case d.lastReply().Outcome == vocab.OutcomeError:
 		return vocab.VerdictFailed, vocab.ReasonLLMError
@@ -34,7 +34,7 @@ func (d *draft) verdict() (vocab.Verdict, vocab.Reason) {
 		return vocab.VerdictUnknown, vocab.ReasonUnknownEffect
 	case r.Failures.Unverified > 0:
 		return vocab.VerdictUnknown, vocab.ReasonUnverifiedRedo
-	case d.loss == LossBeforeStart, d.loss == LossRebalance:
+	case d.loss != vocab.LossNone:
 		return vocab.VerdictUnknown, vocab.ReasonEvidenceLost
 	case r.Tool.Unrecorded > 0:
 		return vocab.VerdictUnknown, vocab.ReasonToolNotRecorded

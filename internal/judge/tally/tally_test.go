@@ -15,7 +15,7 @@ import (
 
 func revise(reported []report.Tally, records ...record.Record) (delta, total []report.Tally) {
 	run := assemble.Runs(records)[0]
-	return Revise(reported, run, new(judge.Settings).Judge(run, judge.LossNone))
+	return Revise(reported, run, new(judge.Settings).Judge(run, vocab.LossNone))
 }
 
 func call(n int, kind record.Kind, name string) record.Record {

@@ -41,6 +41,7 @@ type Report struct {
 	Writes       Writes       `json:"writes,omitzero"`
 	Failures     Failures     `json:"failures"`
 	Interactions Interactions `json:"interactions"`
+	Checkpoints  Checkpoints  `json:"checkpoints"`
 	Tokens       Tokens       `json:"tokens"`
 	// Cost is nil when it is not known.
 	Cost *float64 `json:"cost,omitempty"`

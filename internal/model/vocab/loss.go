@@ -25,3 +25,9 @@ var lossValues = []Loss{
 func (Loss) Values() []Loss { return lossValues }
 
 func (l Loss) String() string { return string(l) }
+
+// Voids reports whether the loss may have taken the redo of a failure that is still seen.
+// The other losses take a run's beginning, so what fails after it stands.
+func (l Loss) Voids() bool {
+	return l != LossNone && l != LossRestart && l != LossRebalance && l != LossExpired
+}

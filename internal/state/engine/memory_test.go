@@ -244,8 +244,11 @@ func TestEndlessDatabaseSpansCostARunNeitherMemoryNorItsVerdict(t *testing.T) {
 	r := startRig(t)
 	spans := silentFailure.Spans(0, Past)
 	r.send(spans[:2]...)
-	r.sendMany(Plain("SELECT"), 400_000)
-	assert.Less(t, r.Memory(), int64(64<<20))
+	r.sendMany(Plain("SELECT"), 150_000)
+	full := r.Memory()
+	r.sendMany(Plain("SELECT"), 300_000)
+	assert.Less(t, r.Memory(), full*11/10)
+	assert.Less(t, r.Memory(), r.settings.MaxMemory/2)
 	r.send(spans[2:]...)
 	r.expect(grace, "failed/unresolved_action root 1")
 }

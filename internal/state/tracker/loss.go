@@ -7,7 +7,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/runfailure/runfailure/internal/judge/assemble"
-	"github.com/runfailure/runfailure/internal/judge/judge"
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
@@ -25,24 +24,24 @@ type BlindSpots struct {
 func (t *Tracker) SetBlindSpots(spots BlindSpots) { t.blindSpots = spots }
 
 // loss says why some of the run's spans may be missing.
-func (h *hearing) loss(run *heardRun, by vocab.ClosedBy) judge.Loss {
+func (h *hearing) loss(run *heardRun, by vocab.ClosedBy) vocab.Loss {
 	started := h.blindSpots.Started
 	switch {
 	case by == vocab.ClosedByLimit, run.wasLost(), h.limitTime(run) == 0, h.continuesLostTrace(run), h.mayContinueEvicted(run):
-		return judge.LossLimit
+		return vocab.LossMemory
 	case run.Start < h.unreadBefore(run.views[0].trace.key.Tenant):
-		return judge.LossLimit
+		return vocab.LossMemory
 	// No run that was open at the damage outlives max_run_duration.
 	case run.Start < h.blindSpots.Damaged && h.now < h.settings.MaxRunDuration:
-		return judge.LossLimit
+		return vocab.LossMemory
 	case by == vocab.ClosedByShutdown && !run.Ended:
-		return judge.LossShutdown
+		return vocab.LossRestart
 	case slices.ContainsFunc(run.Records, func(r *record.Record) bool { return r.Inherited }):
-		return judge.LossRebalance
+		return vocab.LossRebalance
 	case run.Top != nil && run.Top.Start < started && started < run.Top.End:
-		return judge.LossBeforeStart
+		return vocab.LossRestart
 	default:
-		return judge.LossNone
+		return vocab.LossNone
 	}
 }
 

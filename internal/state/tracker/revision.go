@@ -4,12 +4,13 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zeebo/xxh3"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
-	"github.com/runfailure/runfailure/internal/judge/judge"
 	"github.com/runfailure/runfailure/internal/judge/tally"
+	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -23,7 +24,7 @@ func (h *hearing) pronounce(run *heardRun, by vocab.ClosedBy) {
 	loss := h.loss(run, by)
 	judgement := h.settings.Judge.Judge(run.Run, loss)
 	next := h.nextLedger(run)
-	next.lost = loss == judge.LossLimit
+	next.lost = loss.Voids()
 
 	var delta []report.Tally
 	delta, next.reported = tally.Revise(next.reported, run.Run, judgement)
@@ -33,7 +34,7 @@ func (h *hearing) pronounce(run *heardRun, by vocab.ClosedBy) {
 	h.changes.Verdicts = append(h.changes.Verdicts, wire.Verdict{
 		Report: *r, Tallies: delta, ID: verdictID(owner, next),
 		Parent: wire.Parent{
-			ID: anchor.ID, Start: pcommon.Timestamp(anchor.Start), Flags: anchor.Flags,
+			ID: anchor.ID, Start: pcommon.Timestamp(h.verdictTime(run)), Flags: anchor.Flags,
 			TraceState: anchor.TraceState, Resource: anchor.Resource, Copied: anchor.Copied,
 		},
 	})
@@ -87,4 +88,11 @@ func verdictID(owner tenant.ID, l *ledger) vocab.SpanID {
 	var id vocab.SpanID
 	binary.BigEndian.PutUint64(id[:], max(1, xxh3.HashStringSeed(name, uint64(l.evidence)+spread*uint64(l.revision))))
 	return id
+}
+
+func (h *hearing) verdictTime(run *heardRun) record.Time {
+	if h.settings.DateAtEnd != nil && h.settings.DateAtEnd(time.Duration(run.End-run.Start)) {
+		return run.End
+	}
+	return run.Anchor().Start
 }

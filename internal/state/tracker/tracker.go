@@ -28,6 +28,8 @@ type Settings struct {
 	// MaxMemory is in bytes.
 	MaxMemory int64
 	Judge     judge.Settings
+	// DateAtEnd says whether the verdict on a run of some length takes the time of its end. Nil means never.
+	DateAtEnd func(time.Duration) bool
 }
 
 // Key names a trace.

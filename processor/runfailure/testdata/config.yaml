@@ -17,6 +17,7 @@ run_failure:
   hidden_targets: same_tool
   mark_errors: true
   copy_attributes: [app.entry_source]
+  verdict_time: auto
   max_evidence: 10
   max_trajectory: 11
   excerpts: true

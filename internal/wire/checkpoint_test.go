@@ -1,0 +1,32 @@
+package wire
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/testutil/filltest"
+)
+
+func TestCheckpointSurvivesItsSpanAndIsNoVerdict(t *testing.T) {
+	want := filltest.Filled[report.Checkpoint]()
+	want.Verdict = vocab.VerdictFailed
+	span := encodeOne(Verdict{Report: want.Report, Answer: &want.Answer})
+	require.True(t, IsCheckpoint(span))
+	assert.False(t, IsVerdict(span))
+	assert.Equal(t, "checkpoint failed", span.Name())
+	assert.Equal(t, ptrace.StatusCodeUnset, span.Status().Code())
+	for key := range span.Attributes().All() {
+		assert.Equal(t, strings.HasPrefix(key, Prefix), strings.HasPrefix(key, checkpointPrefix), key)
+	}
+
+	got, err := DecodeCheckpoint(span)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+	assert.True(t, IsCheckpoint(span), "decoding leaves the span as it is")
+}
