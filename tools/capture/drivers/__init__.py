@@ -1,0 +1,1 @@
+"""An agent in each framework. A driver has `run(scenario)`, and `reword(turn)` if its model must speak otherwise."""

@@ -1,0 +1,55 @@
+import asyncio
+import os
+
+from llama_index.core.agent.workflow import FunctionAgent
+from llama_index.core.tools import FunctionTool
+from llama_index.core.workflow import Context, HumanResponseEvent, InputRequiredEvent
+from llama_index.llms.openai_like import OpenAILike
+
+from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
+from tools import TOOLS, Tool, needs_approval, run_until_cancelled, update_issue
+
+
+async def ask_first(ctx: Context, issue_number: int, state: str) -> object:
+    """Change an issue's state."""
+    answer = await ctx.wait_for_event(HumanResponseEvent, waiter_id="sure", waiter_event=InputRequiredEvent())
+    return update_issue(issue_number, state) if answer.response else "The user said no."
+
+
+def run(scenario: Scenario) -> None:
+    def agent(name: str, *more: Tool) -> FunctionAgent:
+        llm = OpenAILike(
+            model="gpt-4o",
+            api_base=os.environ["OPENAI_BASE_URL"],
+            is_chat_model=True,
+            is_function_calling_model=True,
+            max_retries=1,
+        )
+        tools = [
+            FunctionTool.from_defaults(ask_first if needs_approval(each, scenario) else each, name=each.__name__)
+            for each in (*TOOLS, *more)
+        ]
+        return FunctionAgent(
+            name=name, llm=llm, tools=tools, system_prompt=INSTRUCTIONS, streaming=Feature.STREAM in scenario.needs
+        )
+
+    async def delegate(task: str) -> str:
+        """Hand a task to the writer."""
+        return str(await agent("writer").run(task))
+
+    async def main() -> None:
+        handler = agent("maintainer", delegate).run(
+            PROMPT, max_iterations=MAX_TURNS if Feature.LIMIT in scenario.needs else 20
+        )
+        try:
+            async for event in handler.stream_events():
+                if isinstance(event, InputRequiredEvent):
+                    if scenario.approve is None:
+                        await asyncio.sleep(0.5)
+                        return
+                    handler.ctx.send_event(HumanResponseEvent(response=scenario.approve))
+            await handler
+        except asyncio.CancelledError:
+            await handler.cancel_run()
+
+    run_until_cancelled(main())
