@@ -39,12 +39,16 @@ func applyAnswers(nodes []*node, byStart []*Call, requests []request) []Call {
 		if a.isUnnamed() && a.Outcome == vocab.OutcomeDenied && a.denyResumedCall(byStart) {
 			continue
 		}
-		switch r := a.request(requests); {
+		switch r, call := a.request(requests), a.call(byStart); {
+		case call != nil && (r == nil || r.isUnnamed()):
+			a.explain(call)
 		case r != nil && r.span == nil:
-			r.answer = a
+			if a.Outcome != vocab.OutcomeOK {
+				r.answer = a
+			}
 		case r != nil:
 			a.explain(r.span)
-		case a.Outcome != vocab.OutcomeError:
+		case a.Outcome == vocab.OutcomeWaiting || a.Outcome == vocab.OutcomeDenied:
 			// An error without its request is history from an earlier turn.
 			strays = append(strays, a)
 		}
@@ -94,25 +98,54 @@ func (a *answer) isAbout(action *record.Action) bool {
 	return named || a.isUnnamed()
 }
 
-// explain adds the reason to a span that failed without giving one.
-func (a *answer) explain(call *Call) {
-	if call.Result.Outcome != vocab.OutcomeError || a.Outcome != vocab.OutcomeError {
-		return
+// call finds the span that has the answer's call id, among the calls just before it.
+func (a *answer) call(byStart []*Call) *Call {
+	end := sort.Search(len(byStart), func(i int) bool { return byStart[i].Start >= a.at })
+	for _, call := range slices.Backward(byStart[max(0, end-2*record.MaxAnswers):end]) {
+		if a.CallID != 0 && call.Tool != nil && call.Tool.Action.CallID == a.CallID && a.isAbout(&call.Tool.Action) {
+			return call
+		}
 	}
-	call.Result.Message = cmp.Or(call.Result.Message, a.Message)
+	return nil
+}
+
+// explain stands in for the result of a span that has none.
+func (a *answer) explain(call *Call) {
+	own := &call.Result
+	isRuled := own.Basis == vocab.BasisDeclared || own.Basis == vocab.BasisOKWhen
+	switch {
+	case own.Outcome.Failed() && a.Outcome.Failed():
+		own.Message = cmp.Or(own.Message, a.Message)
+		own.ExitCode, own.Output = cmp.Or(own.ExitCode, a.ExitCode), cmp.Or(own.Output, a.Output)
+		own.HTTPStatus, own.ErrorType = cmp.Or(own.HTTPStatus, a.HTTPStatus), cmp.Or(own.ErrorType, a.ErrorType)
+		if own.Category == vocab.CategoryOther {
+			own.Category = cmp.Or(a.Category, own.Category)
+		}
+	case call.Tool.Sight == record.SightRead || isRuled:
+	case own.Outcome == vocab.OutcomeOK, own.Outcome.Failed() && a.Outcome == vocab.OutcomeDenied:
+		tool, showsError := *call.Tool, own.ShowsError
+		tool.Sight, tool.Unfinished = min(tool.Sight, a.Sight), tool.Unfinished || a.Unfinished
+		call.Tool, *own = &tool, a.Result
+		if own.ShowsError = showsError; own.Outcome != vocab.OutcomeOK {
+			own.Basis = vocab.BasisAnswer
+		}
+		call.weighTimeout()
+	}
 }
 
 // decide gives a call without a span the answer's outcome.
 func (a *answer) decide(call *Call) {
-	call.Result = record.Result{Outcome: a.Outcome, Basis: vocab.BasisAnswer, Message: a.Message}
+	call.Result = a.Result
+	call.Result.Basis = vocab.BasisAnswer
 	if action := &call.Tool.Action; action.Called == "" {
 		action.Called, action.Tool, action.CallID = a.Called, a.Called, a.CallID
 		if a.Reads {
 			action.Effect = vocab.EffectRead
 		}
 	}
-	if a.Outcome == vocab.OutcomeError {
-		call.Result.Cause = cmp.Or(a.Cause, vocab.CauseInvalidArguments)
+	if a.Outcome.Failed() {
+		call.Result.Cause = cmp.Or(a.Cause, vocab.CauseResult)
+		call.weighTimeout()
 	} else {
 		// It comes after the other calls of its reply, which so do not settle it.
 		call.Start, call.End = a.at, a.at

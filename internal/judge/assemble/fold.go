@@ -128,6 +128,7 @@ func (c *Call) absorb(outer Call, retried bool) {
 	merged := *outer.Tool
 	merged.Tolerated = merged.Tolerated || inner.Tolerated
 	merged.Unfinished = merged.Unfinished || inner.Unfinished
+	merged.Sight = min(merged.Sight, inner.Sight)
 	merged.Replay = merged.Replay || inner.Replay
 	merged.Nested = max(merged.Nested, inner.Nested)
 	c.Tool = &merged
@@ -139,6 +140,7 @@ func (c *Call) absorb(outer Call, retried bool) {
 func (c *Call) absorbLLM(outer *record.LLM, retried bool) {
 	merged := *c.LLM
 	merged.Model = cmp.Or(merged.Model, outer.Model)
+	merged.Said = max(merged.Said, outer.Said)
 	merged.WantsTools = merged.WantsTools || outer.WantsTools
 	if len(merged.Requests) == 0 && !retried {
 		merged.Requests = outer.Requests

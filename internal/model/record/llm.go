@@ -1,7 +1,5 @@
 package record
 
-import "github.com/runfailure/runfailure/internal/model/vocab"
-
 // LLM is the part of a record that only model calls have.
 type LLM struct {
 	Model string
@@ -10,6 +8,7 @@ type LLM struct {
 	Requests []Request
 	// WantsTools is set when the finish reason asks for tools.
 	WantsTools bool
+	Said       Said
 }
 
 // Usage is what a model call consumed. Input includes both cache classes.
@@ -29,19 +28,18 @@ type Request struct {
 	Broken bool
 }
 
-// Answer is what a framework says, on some other span, about a request that
-// failed, waits or was denied. It matters when the call has no span of its own.
+// Answer is what a framework says, on some other span, about a request.
+// It matters when the call has no span of its own, or one without its result.
 //
 // A denial that names neither a call id nor a tool is about the pending call
 // that its span resumes.
 type Answer struct {
 	CallID Hash
 	Called string
-	// Outcome is error, waiting or denied.
-	Outcome vocab.Outcome
-	Cause   vocab.Cause
-	// Message is an excerpt, and empty unless excerpts are on.
-	Message string
+	Result
+	// Unfinished and Sight are as in Tool.
+	Unfinished bool
+	Sight      Sight
 	// InInput is set when the answer was known at the span's start, not only at its end.
 	InInput bool
 	// Reads is set when the tool is a read, which a request with no name cannot tell.

@@ -39,6 +39,14 @@ func (k Kind) IsCall() bool { return k == KindLLM || k == KindTool || k == KindT
 // IsBackground reports whether a span of this kind only stands around the agent's own.
 func (k Kind) IsBackground() bool { return k == KindPlain || k == KindStep }
 
+// CanEnd reports whether a span of this kind can end so. Only a tool is denied or given bad arguments, and a model never waits.
+func (k Kind) CanEnd(outcome vocab.Outcome, cause vocab.Cause) bool {
+	if outcome == vocab.OutcomeDenied || cause == vocab.CauseInvalidArguments {
+		return k == KindTool || k == KindToolPart
+	}
+	return outcome != vocab.OutcomeWaiting || k != KindLLM
+}
+
 // Time is nanoseconds since the Unix epoch, on the producer's clock.
 type Time uint64
 
@@ -66,6 +74,10 @@ type Record struct {
 	Result Result
 	// Resumes is set on a span that says it continues a paused run.
 	Resumes bool
+	// StepLimit is set on a span that says that a cap cut the agent's loop off.
+	StepLimit bool
+	// Stripped is set on a failed span that lost the attributes that would say what it is.
+	Stripped bool
 
 	Tool    Tool
 	LLM     LLM
@@ -110,6 +122,9 @@ type Result struct {
 	ShowsError bool
 	// ForEvent is set when a waiting span waits for an event, not a person.
 	ForEvent bool
+	// StreamClosed is set when a span is cancelled only in that its reader stopped reading.
+	StreamClosed bool
+	Output       Output
 	// Message is an excerpt, and empty unless excerpts are on.
 	Message string
 }

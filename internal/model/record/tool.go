@@ -32,6 +32,9 @@ type Tool struct {
 	Tolerated bool
 	// Unfinished is set for a command that is still running. It redoes nothing.
 	Unfinished bool
+	Sight      Sight
+	// ResultSwitch names the setting that records results, if this one is missing and its producer never marks a failure.
+	ResultSwitch string
 	// Nested is the number of tool calls that a workflow's result reports.
 	Nested uint32
 }
@@ -56,6 +59,8 @@ type Action struct {
 	Rehearsal bool
 	// Explores is set for a shell command whose failure need not be redone.
 	Explores bool
+	// Final is set for a call that ends a run by design.
+	Final bool
 	// Checks are the commands in a command line that test, build or deliver.
 	Checks []Check
 

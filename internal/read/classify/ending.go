@@ -28,11 +28,23 @@ type ending struct {
 	resultMessage string
 }
 
-func endingOf(seen *dialect.Ending) ending {
+func endingOf(kind record.Kind, seen *dialect.Ending) ending {
 	e := ending{errorType: seen.Type, Result: record.Result{
 		Outcome: cmp.Or(seen.Outcome, vocab.OutcomeOK), Cause: seen.Cause, Message: seen.Message,
 		ShowsError: seen.ShowsError, ForEvent: seen.ForEvent,
 	}}
+	var means result.Meaning
+	if e.Outcome == vocab.OutcomeError {
+		var named string
+		if means, named = result.ReadError(e.errorType, e.Message, kind.IsCall()); named != "" && dialect.IsVagueType(e.errorType) {
+			e.errorType = named
+		}
+	} else if e.Outcome == vocab.OutcomeOK && seen.Caught != "" && result.TypeMeaning(seen.Caught).Outcome == vocab.OutcomeWaiting {
+		means = result.TypeMeaning(seen.Caught)
+	}
+	if means.Outcome != vocab.OutcomeNone && kind.CanEnd(means.Outcome, means.Cause) {
+		e.Outcome, e.Cause, e.ForEvent, e.StreamClosed = means.Outcome, means.Cause, e.ForEvent || means.ForEvent, means.StreamClosed
+	}
 	if e.Outcome != vocab.OutcomeOK {
 		e.Basis = vocab.BasisStatus
 	}
@@ -43,7 +55,7 @@ func endingOf(seen *dialect.Ending) ending {
 }
 
 func llmEnding(obs *dialect.Observation) ending {
-	e := endingOf(&obs.Ending).diagnose(false)
+	e := endingOf(obs.Kind, &obs.Ending).diagnose(false)
 	switch e.Outcome {
 	case vocab.OutcomeOK:
 	case vocab.OutcomeWaiting, vocab.OutcomeDenied:
@@ -72,6 +84,8 @@ func llmEnding(obs *dialect.Observation) ending {
 func (e ending) withResult(found result.Finding) ending {
 	switch {
 	case e.Outcome != vocab.OutcomeOK && !e.Outcome.Failed():
+	case found.Denied:
+		e.Outcome, e.Basis = vocab.OutcomeDenied, vocab.BasisResult
 	case found.Waiting:
 		e.Outcome, e.Basis, e.ForEvent = vocab.OutcomeWaiting, vocab.BasisResult, found.ForEvent
 	case found.Cause != vocab.CauseNone && (e.Outcome == vocab.OutcomeOK || e.isWordless()):

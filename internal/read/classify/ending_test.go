@@ -102,7 +102,7 @@ func TestExcerpts(t *testing.T) {
 	on, off := true, false
 	obs := toolSpan("write_file", `{"path":"a.md","content":"x"}`)
 	obs.Ending = raised("EACCES: denied\n  at open")
-	obs.Answers = []dialect.Answer{{Tool: "write_file", Outcome: vocab.OutcomeError, Message: "no"}}
+	obs.Answers = []dialect.Answer{{Call: dialect.Call{Tool: "write_file"}, Outcome: vocab.OutcomeError, Message: "no"}}
 	for _, tt := range []struct {
 		all  bool
 		tool *bool

@@ -32,12 +32,13 @@ func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.
 		rec.Result = llmEnding(obs).declare(stated.Outcome, llmOutcomes).result(w.classifier.excerpts)
 		w.readReply(&rec.LLM, obs)
 	default:
-		rec.Result = endingOf(&obs.Ending).diagnose(false).declare(stated.Outcome, otherOutcomes).result(w.classifier.excerpts)
+		rec.Result = endingOf(obs.Kind, &obs.Ending).diagnose(false).declare(stated.Outcome, otherOutcomes).result(w.classifier.excerpts)
 		// Some producers record a reply's requests only on the step around the model call.
 		if len(obs.Requests) > 0 {
 			w.readReply(&rec.LLM, obs)
 		}
 	}
+	rec.StepLimit, rec.Stripped = obs.StepLimit, obs.Stripped
 	w.readAnswers(rec, obs.Answers)
 }
 
@@ -48,26 +49,10 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 		// Only the span above knows the tool.
 		action.Effect = vocab.EffectNone
 	}
-	end := endingOf(&obs.Ending)
-	if action.Effect == vocab.EffectShell && end.Outcome.Failed() {
-		// A shell tool that raises an error puts the exit code in its message.
-		if raised := w.results.Read(end.Message, action.Effect); raised.ExitCode != 0 {
-			end.Cause, end.ExitCode = end.Cause.Sharpen(raised.Cause), raised.ExitCode
-		}
-	}
-	if obs.Result.Recorded {
-		read := w.results.Read
-		if t.Traits.EditsFile {
-			read = w.results.ReadEdit
-		}
-		found := read(obs.Result.Text, action.Effect)
-		end = end.withResult(found)
-		rec.Tool.Unfinished, rec.Tool.Nested = found.Unfinished, found.Nested
-	}
+	end := w.readOutcome(&rec.Tool, t, obs)
 	if action.Effect == vocab.EffectShell && w.arguments.InBackground() {
 		rec.Tool.Unfinished = true
 	}
-	end = end.diagnose(action.Effect == vocab.EffectWrite)
 	if end.Cause == vocab.CauseInvalidArguments && isBroken(obs.Call.Arguments) && !w.arguments.Whole() {
 		breakAction(action, obs.Call.Arguments.Text)
 	}
@@ -118,23 +103,4 @@ func (w *Worker) readReply(llm *record.LLM, obs *dialect.Observation) {
 func isBroken(arguments dialect.Payload) bool {
 	text := strings.TrimSpace(arguments.Text)
 	return arguments.Recorded && !arguments.Cut && !arguments.Bare && text != "" && (text[0] != '{' || !literal.Valid(text))
-}
-
-func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
-	// A conversation's history holds old answers too, and the latest matter most.
-	for _, answer := range answers[max(0, len(answers)-record.MaxAnswers):] {
-		t := w.tool(answer.Tool)
-		kept := record.Answer{
-			CallID: label.Hash(answer.CallID), Called: t.shown,
-			Outcome: answer.Outcome, Cause: answer.Cause, InInput: answer.InInput,
-			Reads: t.rule.Effect == vocab.EffectRead || t.rule.Effect == vocab.EffectNone && t.Traits.Reads,
-		}
-		if t.excerpts && answer.Outcome.Failed() {
-			kept.Message = label.Excerpt(answer.Message)
-		}
-		w.answers = append(w.answers, kept)
-	}
-	if len(w.answers) > 0 {
-		rec.Answers = w.answers
-	}
 }

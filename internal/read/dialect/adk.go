@@ -26,11 +26,6 @@ func init() {
 		markers:    []key{adkArguments, adkResult, adkReply},
 		scopes:     []string{adkScope},
 		read:       readADK,
-		phrases: []phrase{
-			{prefix: "This tool call requires confirmation", means: meansWaiting},
-			{prefix: "This tool call is rejected.", means: meansDenied},
-			{suffix: "try calling this tool again, but it is IMPORTANT for you to provide all the mandatory parameters.", means: meansBadArguments},
-		},
 	})
 }
 
@@ -90,11 +85,6 @@ func readADKTool(s *span) {
 	}
 	s.setArguments(arguments)
 	s.setResult(inside(result, "result"))
-	if problem, ok := literal.OnlyMember(result.Text, "error"); ok {
-		if means, ok := phraseIn(problem); ok {
-			s.end(means)
-		}
-	}
 }
 
 func readADKModelCall(s *span) {

@@ -12,11 +12,6 @@ func init() {
 		precedence: precedenceFramework,
 		scopes:     []string{"agent_framework", "Experimental.Microsoft.Agents.AI"},
 		read:       readAgentFramework,
-		errorTypes: map[string]meaning{"UserInputRequiredException": meansWaiting},
-		phrases: []phrase{
-			{prefix: "Error: Tool call invocation was rejected by user.", means: meansDenied},
-			{prefix: "Error: Argument parsing failed.", means: meansBadArguments},
-		},
 	})
 }
 

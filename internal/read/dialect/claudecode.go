@@ -44,11 +44,6 @@ func init() {
 		precedence:   precedenceFramework,
 		namePrefixes: []string{"claude_code."},
 		read:         readClaudeCode,
-		phrases: []phrase{
-			{prefix: "<tool_use_error>InputValidationError", means: meansBadArguments},
-			{prefix: "<tool_use_error>", means: meansFailedResult},
-			{prefix: "The user doesn't want to proceed with this tool use", means: meansDenied},
-		},
 	})
 }
 

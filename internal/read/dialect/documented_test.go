@@ -16,7 +16,7 @@ var documentedExamples = map[string]example{
 		want: "pydantic-ai tool error:invalid_arguments save(?)",
 	},
 	"pydantic approval": {attrs: with(toolAttrs, attrs{"pydantic_ai.tool.deferral.name": "ApprovalRequired"}), want: "pydantic-ai tool waiting save(?)"},
-	"pydantic deferral": {scope: "pydantic-ai", attrs: toolAttrs, exception: "exceptions.CallDeferred", want: "pydantic-ai tool waiting for-event save(?)"},
+	"pydantic deferral": {attrs: with(toolAttrs, attrs{"pydantic_ai.tool.deferral.name": "CallDeferred"}), want: "pydantic-ai tool waiting for-event save(?)"},
 	"pydantic declared approval": {
 		attrs: with(agentAttrs, attrs{"final_result": `{"calls":[],"approvals":[{"tool_name":"save","tool_call_id":"1"}]}`}),
 		want:  "pydantic-ai agent waiting answers save#1 waiting",
@@ -28,7 +28,7 @@ var documentedExamples = map[string]example{
 			"gen_ai.input.messages":  `[{"role":"user","parts":[{"type":"tool_call_response","id":"1","name":"save","result":"1 validation error\n\nFix the errors and try again."}]}]`,
 			"gen_ai.output.messages": `[{"parts":[{"type":"tool_call","name":"final_result","arguments":{}}],"finish_reason":"tool_call"}]`,
 		}),
-		want: "pydantic-ai llm ok finish=normal answers save#1 error:result",
+		want: `pydantic-ai llm ok finish=normal answers save#1 -> "1 validation error\n\nFix the errors and try again."`,
 	},
 
 	"claude interaction": {name: "claude_code.interaction", attrs: attrs{"session.id": "s"}, want: "claude-code agent ok conversation=s"},
@@ -80,7 +80,6 @@ var documentedExamples = map[string]example{
 	"copilot abort": {attrs: agentAttrs, events: []event{{name: "github.copilot.session.abort"}}, want: "github-copilot agent cancelled"},
 	"copilot cost":  {scope: "github.copilot", attrs: with(chatAttrs, attrs{"github.copilot.cost": 1.0}), want: "github-copilot llm ok"},
 
-	"agent framework pause": {scope: "agent_framework", attrs: toolAttrs, exception: "UserInputRequiredException", want: "agent-framework tool waiting save(?)"},
 	"agent framework approval": {
 		scope: "agent_framework", attrs: with(agentAttrs, attrs{"gen_ai.output.messages": `[{"parts":[{"type":"function_approval_request"}]}]`}),
 		want: "agent-framework agent waiting",

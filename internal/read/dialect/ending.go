@@ -1,7 +1,7 @@
 package dialect
 
 import (
-	"strings"
+	"strconv"
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
@@ -12,13 +12,10 @@ import (
 var (
 	errorType    = newKey("error.type")
 	errorMessage = newKey("error.message")
+	exitCode     = newKey("process.exit.code")
 )
 
-// maxHeadline bounds the part of an error message that is compared.
-const maxHeadline = 512
-
-// readStatus starts the ending from the span's status. Dialects may change it,
-// and settleEnding then tells real errors from the rest.
+// readStatus starts the ending from the span's status. Dialects may change it.
 func (s *span) readStatus() {
 	s.Ending.Outcome = vocab.OutcomeOK
 	if status := s.raw.Status(); status.Code() == ptrace.StatusCodeError {
@@ -30,6 +27,36 @@ func (s *span) readStatus() {
 // readErrorType heeds producers that name an error and leave the status unset.
 func (s *span) readErrorType() {
 	if s.Ending.Outcome == vocab.OutcomeOK && s.text(errorType) != "" && s.raw.Status().Code() == ptrace.StatusCodeUnset {
+		s.fail(vocab.CauseNone, "")
+	}
+}
+
+// readExitCode heeds the conventions' attribute for a command's exit code.
+func (s *span) readExitCode() {
+	if value, ok := s.value(exitCode); ok && (s.Kind == record.KindTool || s.Kind == record.KindToolPart) {
+		if code, err := strconv.ParseInt(value.AsString(), 10, 64); err == nil {
+			s.setExitCode(code)
+		}
+	}
+}
+
+// setExitCode states the exit code of a tool's command.
+func (s *span) setExitCode(code int64) {
+	if !s.HasExitCode {
+		s.ExitCode, s.HasExitCode = code, true
+	}
+}
+
+// readStripped keeps a failed span that no dialect knows if it lost attributes, since it may have been a call.
+func (s *span) readStripped() {
+	if s.Kind.IsBackground() && s.Ending.ShowsError && s.raw.DroppedAttributesCount() > 0 {
+		s.Kind, s.Stripped = record.KindStep, true
+	}
+}
+
+// failOnException is for producers that record what was thrown and leave the status alone.
+func (s *span) failOnException() {
+	if _, ok := s.lastEvent("exception"); ok {
 		s.fail(vocab.CauseNone, "")
 	}
 }
@@ -52,7 +79,7 @@ func (s *span) fail(cause vocab.Cause, message string) {
 		end.Type = textIn(exception.Attributes(), "exception.type")
 		fill(&end.Message, textIn(exception.Attributes(), "exception.message"))
 	}
-	if named := s.text(errorType); vagueType(end.Type) && !vagueType(named) {
+	if named := s.text(errorType); IsVagueType(end.Type) && !IsVagueType(named) {
 		end.Type = named
 	}
 	fill(&end.Message, s.text(errorMessage))
@@ -61,117 +88,16 @@ func (s *span) fail(cause vocab.Cause, message string) {
 // end states an outcome, whatever the status says. It ignores one that a span
 // of this kind cannot have.
 func (s *span) end(means meaning) {
-	isTool := s.Kind == record.KindTool || s.Kind == record.KindToolPart
-	switch {
-	case means.outcome == vocab.OutcomeDenied && !isTool:
-	case means.cause == vocab.CauseInvalidArguments && !isTool:
-	case means.outcome == vocab.OutcomeWaiting && s.Kind == record.KindLLM:
-	default:
+	if s.Kind.CanEnd(means.outcome, means.cause) {
 		s.Ending.Outcome, s.Ending.Cause = means.outcome, means.cause
 	}
 }
 
-// settleEnding picks out the pauses, denials and aborts that producers mark as
-// errors, and the stock texts that they return as results. A real error taken
-// for one of these would be a false all-clear, so only whole type names and
-// whole or leading phrases count.
-func (s *span) settleEnding() {
-	end := &s.Ending
-	if end.Outcome == vocab.OutcomeError {
-		s.settleError()
-	}
-	if s.Kind != record.KindTool || end.Outcome != vocab.OutcomeOK && end.Outcome != vocab.OutcomeError {
-		return
-	}
-	means, ok := leadingPhrase(s.Result.Text)
-	switch {
-	case !ok || means == meansControlFlow:
-	case means == meansFailedResult && end.Outcome == vocab.OutcomeError:
-	default:
-		s.end(means)
-		fill(&end.Message, s.Result.Text)
-	}
-}
-
-func (s *span) settleError() {
-	end := &s.Ending
-	named, text := splitError(end.Message)
-	if vagueType(end.Type) && named != "" {
-		end.Type = named
-	}
-	text = headline(text)
-
-	means, ok := errorTypes[shortType(end.Type)]
-	if !ok {
-		means, ok = errorTypes[shortType(named)]
-	}
-	if !ok {
-		means, ok = phraseIn(end.Message)
-	}
-	if !ok {
-		means, ok = phraseIn(text)
-	}
-	if !ok && (isAbort(text) || isAbort(headline(end.Message)) || s.abortsGraph(text)) {
-		means, ok = meansCancelled, true
-	}
-	switch {
-	case !ok || means == meansFailedResult:
-	case means == meansCancelled && (mentionsDeadline(text) || mentionsDeadline(end.Type)):
-	default:
-		s.end(means)
-	}
-}
-
-func vagueType(name string) bool {
+// IsVagueType reports whether the name of an error's type says only that it is one.
+func IsVagueType(name string) bool {
 	switch name {
 	case "", "Error", "Exception", "unknown", "_OTHER":
 		return true
 	}
 	return false
-}
-
-// shortType drops a type's package.
-func shortType(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
-
-// splitError finds the type in a message that names its own: "AbortError: text",
-// Python's "CancelledError(...)", or the text and then a JavaScript stack.
-func splitError(message string) (named, text string) {
-	const maxParagraphs, sample = 32, 24
-	start := headline(message)
-	start = start[:min(len(start), sample)]
-	rest := message
-	for range maxParagraphs {
-		var more bool
-		if _, rest, more = strings.Cut(rest, "\n\n"); !more {
-			break
-		}
-		if named, text = leadingType(rest); named != "" && start != "" && strings.HasPrefix(text, start) {
-			return named, message
-		}
-	}
-	return leadingType(message)
-}
-
-func leadingType(message string) (named, text string) {
-	n := 0
-	for n < min(len(message), maxHeadline) && isTypeByte(message[n]) {
-		n++
-	}
-	named, text = message[:n], message[n:]
-	if _, known := errorTypes[shortType(named)]; !known && !strings.HasSuffix(named, "Error") && !strings.HasSuffix(named, "Exception") {
-		return "", message
-	}
-	if text != "" && text[0] != ':' && text[0] != '(' {
-		return "", message
-	}
-	return named, strings.TrimLeft(text, ": ")
-}
-
-func isTypeByte(c byte) bool {
-	return c == '.' || c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
-}
-
-func headline(message string) string {
-	line, _, _ := strings.Cut(message[:min(len(message), maxHeadline)], "\n")
-	return line
 }

@@ -25,6 +25,9 @@ func (s *span) readFlattenedReply(prefix string) {
 		if field == "finish_reason" {
 			s.finish(value.Str())
 		}
+		if (field == "content" || field == "text") && !strings.Contains(place, ".tool_calls.") {
+			s.say(value.Str())
+		}
 		if field != "name" && field != "id" && field != "arguments" ||
 			!strings.Contains(place, ".tool_calls.") && !strings.HasSuffix(place, ".function_call.") {
 			continue

@@ -34,7 +34,7 @@ func readGeminiCLI(s *span) {
 			if means, message := geminiOutcome(calls.Value); means.outcome == vocab.OutcomeError || means == meansDenied {
 				request := literal.Field(calls.Value, "request")
 				s.answer(Answer{
-					Tool: stringIn(literal.Field(request, "name")), CallID: stringIn(literal.Field(request, "callId")),
+					Call:    Call{Tool: stringIn(literal.Field(request, "name")), ID: stringIn(literal.Field(request, "callId"))},
 					Outcome: means.outcome, Cause: means.cause, Message: message,
 				})
 			}

@@ -57,7 +57,7 @@ var genAIExamples = map[string]example{
 		attrs: with(chatAttrs, attrs{"gen_ai.input.messages": []any{
 			attrs{"role": "tool", "parts": []any{attrs{"type": "tool_call_response", "id": "1", "response": "Error: no"}}},
 		}}),
-		want: "genai llm ok answers #1 error",
+		want: `genai llm ok answers #1 -> "Error: no"`,
 	},
 	"mcp call":        {name: "tools/call save", attrs: attrs{"mcp.method.name": "tools/call", "error.type": "tool_error"}, want: "mcp tool error save(?)"},
 	"mcp bad params":  {attrs: with(toolAttrs, attrs{"mcp.method.name": "tools/call", "error.type": "-32602"}), want: "mcp tool error:invalid_arguments save(?)"},
@@ -128,27 +128,23 @@ func TestAnswerFormats(t *testing.T) {
 		return `{"role":"tool","parts":[{"type":"tool_call_response","id":"` + id + `","response":` + value + `}]}`
 	}
 	for want, tails := range map[string][]string{
-		"answers save#1 error": {
-			response("1", `"Error: no"`),
-			response("1", `{"error":"no"}`) + "," + response("2", `"done"`),
-			`{"role":"tool","tool_call_id":"1","content":"Error: no"}`,
+		`answers save#1 -> "no"`:                          {response("1", `"no"`), `{"role":"tool","tool_call_id":"1","content":"no"}`},
+		`answers #2 -> "done" answers save#1 -> {"ok":0}`: {response("1", `{"ok":0}`) + "," + response("2", `"done"`)},
+		`answers save#1 error -> "no"`: {
 			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"1","content":"no","is_error":true}]}`,
-			`{"role":"user","content":[{"toolResult":{"toolUseId":"1","content":[{"text":"no"}],"status":"error"}}]}`,
-			`{"role":"tool","content":[{"type":"tool-result","toolCallId":"1","output":{"type":"error-text","value":"no"}}]}`,
 			`{"lc":1,"type":"constructor","id":["ToolMessage"],"kwargs":{"content":"no","tool_call_id":"1","status":"error"}}`,
 		},
-		"answers save# error":                    {`{"role":"user","parts":[{"functionResponse":{"name":"save","response":{"error":"no"}}}]}`},
-		"answers save#1 error:invalid_arguments": {response("1", `"Error: Argument parsing failed."`)},
-		"answers save#1 denied": {
-			response("1", `{"denied":true}`),
-			response("1", `"Error: Tool call invocation was rejected by user."`),
+		`answers save#1 error -> [{"text":"no"}]`: {
+			`{"role":"user","content":[{"toolResult":{"toolUseId":"1","content":[{"text":"no"}],"status":"error"}}]}`,
 		},
+		`answers save#1 -> {"type":"text","value":"no"}`: {
+			`{"role":"tool","content":[{"type":"tool-result","toolCallId":"1","output":{"type":"text","value":"no"}}]}`,
+		},
+		`answers save# -> {"error":"no"}`: {`{"role":"user","parts":[{"functionResponse":{"name":"save","response":{"error":"no"}}}]}`},
 		"": {
-			response("1", `"No Error: here"`),
-			response("1", `{"error":null}`),
+			response("1", `"[REDACTED]"`),
 			response("1", `"Error: no"`) + `,{"role":"assistant","parts":[]},{"role":"user","parts":[]}`,
 			`{"role":"user","content":"Error: my build fails"}`,
-			`{"role":"tool","content":"Tool execution was not approved."}`,
 		},
 	} {
 		for _, tail := range tails {

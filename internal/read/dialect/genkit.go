@@ -28,7 +28,6 @@ func init() {
 		precedence: precedenceFramework,
 		markers:    []key{genkitType, genkitName},
 		read:       readGenkit,
-		errorTypes: map[string]meaning{"ToolInterruptError": meansWaiting},
 	})
 }
 

@@ -103,6 +103,7 @@ func describe(o *Observation) string {
 		}
 	}
 	add(o.Ending.ForEvent, "for-event")
+	add(o.Ending.Caught != "" && o.Ending.Outcome == vocab.OutcomeOK, "caught")
 	add(o.Resumes, "resumes")
 	add(o.Agent != "", "agent=%s", o.Agent)
 	add(o.Conversation != "", "conversation=%s", o.Conversation)
@@ -116,7 +117,9 @@ func describe(o *Observation) string {
 		add(true, "asks %s", describeCall(call))
 	}
 	for _, a := range o.Answers {
-		add(true, "answers %s#%s %s", a.Tool, a.CallID, describeOutcome(a.Outcome, a.Cause))
+		add(true, "answers %s#%s", a.Tool, a.ID)
+		add(a.Outcome != vocab.OutcomeNone, "%s", describeOutcome(a.Outcome, a.Cause))
+		add(a.Result.Recorded, "-> %s", a.Result.Text)
 	}
 	return strings.TrimSpace(strings.Join(words, " "))
 }

@@ -111,71 +111,35 @@ func isResponseKind(kind string) bool {
 }
 
 func (s *span) answerNode(node *responseNode, inInput bool) {
-	fill(&node.output, node.content)
-	text, stated := responseText(node.output)
+	answer := Answer{Call: Call{Tool: stringIn(node.name), ID: stringIn(node.id)}, InInput: inInput}
+	if fill(&node.output, node.content); node.output != "" {
+		answer.Result = recorded(node.output)
+	}
 	if node.failed {
-		stated = meansError
+		answer.Outcome = vocab.OutcomeError
 	}
-	means, ok := phraseIn(text)
-	switch {
-	case ok:
-	case stated != meaning{}:
-		means = stated
-	case strings.HasPrefix(text, `"Error:`) || strings.HasPrefix(text, `"ERROR:`):
-		means = meansError
-	}
-	answer := Answer{Outcome: means.outcome, Cause: means.cause, InInput: inInput}
-	if means.outcome != vocab.OutcomeError && means != meansDenied && means != meansWaiting {
-		return
-	}
-	answer.Tool, answer.CallID, answer.Message = stringIn(node.name), stringIn(node.id), literal.Text(text)
-	// A denial that names nothing would be taken for a resume's.
-	if means != meansDenied || answer.Tool != "" || answer.CallID != "" {
+	if node.failed || answer.Result.Recorded {
 		s.answer(answer)
 	}
 }
 
-// responseText returns the raw text of a response, and what its envelope states.
-func responseText(output string) (text string, stated meaning) {
-	if literal.IsArray(output) {
-		output = literal.First(output)
-	}
-	if !literal.IsObject(output) {
-		return output, meaning{}
-	}
-	// An envelope has few members. A tool's own object is not read through.
-	members := literal.Members(output)
-	for i := 0; i < 2 && members.Next(); i++ {
-		switch key, value := members.Key, members.Value; {
-		case key == "type" && (value == `"error-text"` || value == `"error-json"`):
-			stated = meansError
-		case key == "type" && value == `"execution-denied"`, key == "denied" && value == "true":
-			stated = meansDenied
-		case key == "error" && !literal.IsEmpty(value) && value != "false":
-			text, stated = value, meansError
-		case key == "text" || key == "value" || key == "content":
-			fill(&text, value)
-		}
-	}
-	return text, stated
-}
-
-// nameAnswers takes missing tool names from the message that made the requests.
+// nameAnswers takes the arguments, and missing tool names, from the message that made the requests.
 func (s *span) nameAnswers(message string) {
 	if len(s.Answers) == 0 {
 		return
 	}
-	own, finish, ending, dropped := len(s.Requests), s.Finish, s.Ending, s.droppedRequest
+	own, finish, ending, reply, dropped := len(s.Requests), s.Finish, s.Ending, s.Reply, s.droppedRequest
 	s.walkReply(message, false, 0)
 	for _, call := range s.Requests[own:] {
 		for i := range s.Answers {
-			if answer := &s.Answers[i]; call.ID != "" && answer.CallID == call.ID {
+			if answer := &s.Answers[i]; call.ID != "" && answer.ID == call.ID {
 				fill(&answer.Tool, call.Tool)
+				answer.Arguments = call.Arguments
 			}
 		}
 	}
 	clear(s.Requests[own:])
-	s.Requests, s.Finish, s.Ending, s.droppedRequest = s.Requests[:own], finish, ending, dropped
+	s.Requests, s.Finish, s.Ending, s.Reply, s.droppedRequest = s.Requests[:own], finish, ending, reply, dropped
 }
 
 // endOf returns the part of a long text that is searched for how it ended.

@@ -10,23 +10,6 @@ import (
 
 // LangChain and LangGraph have no spans of their own. This file holds their
 // envelopes, for the dialects of the libraries that trace them.
-func init() {
-	register(dialect{
-		name: "langchain",
-		errorTypes: map[string]meaning{
-			"GraphInterrupt": meansWaiting, "NodeInterrupt": meansWaiting,
-			"ParentCommand": meansControlFlow, "GraphDrained": meansControlFlow,
-			"ToolInputParsingException": meansBadArguments,
-		},
-		phrases: []phrase{
-			{prefix: "Command(graph=", means: meansControlFlow},
-			{prefix: "User rejected the tool call for", means: meansDenied},
-			{prefix: "Error: Received tool input did not match expected schema", means: meansBadArguments},
-			{prefix: "Error invoking tool '", means: meansBadArguments},
-			{prefix: "Error executing tool '", means: meansFailedResult},
-		},
-	})
-}
 
 // chainKind tells a whole invocation from one of its steps by the runnable's name.
 func chainKind(name string) record.Kind {
@@ -41,6 +24,7 @@ func chainKind(name string) record.Kind {
 func (s *span) readChain(input, output string) {
 	if s.Kind == record.KindAgent {
 		s.readResume(input)
+		s.readFinalOutput(output)
 		return
 	}
 	// A call that never reached its tool shows only in a node's output.
@@ -58,7 +42,7 @@ func (s *span) readInvalidCalls(output string) {
 	tail.Next()
 	for calls := literal.Elements(literal.Field(messageFields(tail.Value), "invalid_tool_calls")); calls.Next(); {
 		s.answer(Answer{
-			Tool: stringIn(literal.Field(calls.Value, "name")), CallID: stringIn(literal.Field(calls.Value, "id")),
+			Call:    Call{Tool: stringIn(literal.Field(calls.Value, "name")), ID: stringIn(literal.Field(calls.Value, "id"))},
 			Outcome: vocab.OutcomeError, Cause: vocab.CauseInvalidArguments, Message: stringIn(literal.Field(calls.Value, "error")),
 		})
 	}

@@ -27,11 +27,6 @@ func init() {
 		precedence: precedenceFramework,
 		markers:    []key{mastraType},
 		read:       readMastra,
-		phrases: []phrase{
-			{prefix: "Tool call was not approved by the user", means: meansDenied},
-			{prefix: `{"error":true,"message":"Tool input validation failed`, means: meansBadArguments},
-			{suffix: "Please provide valid JSON arguments.", means: meansBadArguments},
-		},
 	})
 }
 
@@ -103,7 +98,7 @@ func readMastraChunk(s *span, chunk string) {
 
 func mastraAnswer(call string, means meaning, inInput bool) Answer {
 	return Answer{
-		Tool: stringIn(literal.Field(call, "toolName")), CallID: stringIn(literal.Field(call, "toolCallId")),
+		Call:    Call{Tool: stringIn(literal.Field(call, "toolName")), ID: stringIn(literal.Field(call, "toolCallId"))},
 		Outcome: means.outcome, Cause: means.cause, InInput: inInput,
 	}
 }

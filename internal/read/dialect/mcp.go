@@ -16,7 +16,6 @@ func init() {
 		precedence: precedenceInstrumentation,
 		markers:    []key{mcpMethod},
 		read:       readMCP,
-		phrases:    []phrase{{prefix: "MCP error -32602", means: meansBadArguments}},
 	})
 }
 

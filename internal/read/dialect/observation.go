@@ -22,6 +22,19 @@ type Observation struct {
 	// envelopes, but may still be an MCP result.
 	Call   Call
 	Result Payload
+	// ExitCode is one that the producer states outside the result.
+	ExitCode    int64
+	HasExitCode bool
+	// ResultSwitch is set on the tool spans of a producer that never marks a failure.
+	// It names the setting that records results, for the hint when there is none.
+	ResultSwitch string
+
+	// Reply is the text of a model's reply, or an agent's final output. It may still be in JSON quotes.
+	Reply Payload
+	// StepLimit is set on a span that says that a cap cut the agent's loop off.
+	StepLimit bool
+	// Stripped is set on a failed span that lost the attributes that would say what it is.
+	Stripped bool
 
 	// Model, Finish, Usage and Requests are set on LLM spans. A step has the
 	// Requests of the LLM call inside it, where that call's span leaves them out.
@@ -35,8 +48,8 @@ type Observation struct {
 
 // Ending is how a span ended, leaving aside what a tool's result says.
 type Ending struct {
-	// Outcome is ok, error, waiting, denied or cancelled. Pauses, denials and
-	// aborts that the producer marks as errors are already told apart.
+	// Outcome is ok, error, waiting, denied or cancelled. An error may yet turn out,
+	// by its Type or Message, to be a pause, a denial or an abort.
 	Outcome vocab.Outcome
 	// Cause is set where the producer states one, such as invalid_arguments.
 	Cause vocab.Cause
@@ -46,6 +59,8 @@ type Ending struct {
 	ForEvent bool
 	// Type and Message describe an error.
 	Type, Message string
+	// Caught is the type of an exception on a span that did not fail. It counts only if it is a pause.
+	Caught string
 }
 
 // Call is a tool call, as a span records it or as a model asks for it.
@@ -81,13 +96,17 @@ const (
 	FinishError
 )
 
-// Answer is record.Answer before its texts are hashed and bounded.
+// Answer is what one span says about a tool call that is not its own, as a prompt does.
 type Answer struct {
-	Tool, CallID string
-	Outcome      vocab.Outcome
-	Cause        vocab.Cause
-	Message      string
-	InInput      bool
+	Call
+	// Result is read as it would be on the call's span.
+	Result Payload
+	// Outcome, Cause and Message are set only where the producer states them.
+	Outcome vocab.Outcome
+	Cause   vocab.Cause
+	Message string
+	// InInput is set when the answer was known at the span's start.
+	InInput bool
 }
 
 // UnreadRequests is the Tool of the one request that stands for all those past record.MaxRequests.

@@ -19,11 +19,6 @@ func init() {
 			"opentelemetry.instrumentation.openai_agents",
 		},
 		read: readOpenAIAgents,
-		phrases: []phrase{
-			{prefix: "Tool execution was not approved", means: meansDenied},
-			{prefix: "An error occurred while parsing tool arguments", means: meansBadArguments},
-			{prefix: "An error occurred while running the tool", means: meansFailedResult},
-		},
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
@@ -56,9 +55,7 @@ func readOpenInference(s *span) {
 		s.readChain(s.text(inferenceInput), s.text(inferenceOutput))
 	}
 	// The Python instrumentor leaves a paused span OK, and records the interrupt.
-	if s.Ending.Outcome == vocab.OutcomeOK && errorTypes[shortType(s.eventText("exception", "exception.type"))] == meansWaiting {
-		s.end(meansWaiting)
-	}
+	s.Ending.Caught = s.eventText("exception", "exception.type")
 }
 
 func openInferenceKind(s *span) record.Kind {

@@ -33,14 +33,6 @@ func init() {
 		},
 		scopes: []string{"pydantic-ai"},
 		read:   readPydantic,
-		errorTypes: map[string]meaning{
-			"ApprovalRequired": meansWaiting, "CallDeferred": meansWaiting, "RunCancelled": meansCancelled,
-		},
-		phrases: []phrase{
-			{prefix: "The tool call was denied.", means: meansDenied},
-			{prefix: "Unknown tool name: ", means: meansBadArguments},
-			{suffix: "Fix the errors and try again.", means: meansFailedResult},
-		},
 	})
 }
 
@@ -59,7 +51,7 @@ func readPydantic(s *span) {
 		if s.has(pydanticDeferral) {
 			s.end(meansWaiting)
 		}
-		s.Ending.ForEvent = s.text(pydanticDeferral) == "CallDeferred" || shortType(s.Ending.Type) == "CallDeferred"
+		s.Ending.ForEvent = s.text(pydanticDeferral) == "CallDeferred"
 	case record.KindLLM:
 		s.notATool = isPydanticOutput
 		if s.has(pydanticCacheRead, pydanticCacheWrite) {
@@ -99,7 +91,7 @@ func readPydanticDeferrals(s *span, result string) {
 	for _, list := range [...]string{"calls", "approvals"} {
 		for calls := literal.Elements(literal.Field(result, list)); calls.Next(); {
 			if tool := stringIn(literal.Field(calls.Value, "tool_name")); tool != "" {
-				s.answer(Answer{Tool: tool, CallID: stringIn(literal.Field(calls.Value, "tool_call_id")), Outcome: vocab.OutcomeWaiting})
+				s.answer(Answer{Call: Call{Tool: tool, ID: stringIn(literal.Field(calls.Value, "tool_call_id"))}, Outcome: vocab.OutcomeWaiting})
 				s.end(meansWaiting)
 				s.Ending.ForEvent = list == "calls"
 			}

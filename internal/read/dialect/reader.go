@@ -32,8 +32,9 @@ func (r *Reader) Read(scope pcommon.InstrumentationScope, raw ptrace.Span) *Obse
 		fill(&s.Conversation, s.text(conversationID, sessionID))
 		s.readErrorType()
 	}
+	s.readExitCode()
+	s.readStripped()
 	s.settleRequests()
-	s.settleEnding()
 	return &s.Observation
 }
 

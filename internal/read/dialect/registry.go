@@ -20,11 +20,6 @@ type dialect struct {
 	scopes       []string
 	namePrefixes []string
 	read         func(*span)
-
-	// errorTypes and phrases hold on every producer's spans, because a
-	// framework's exceptions and stock texts travel through any instrumentation.
-	errorTypes map[string]meaning
-	phrases    []phrase
 }
 
 // precedence orders the dialects of a span that speaks several. They all read
@@ -42,14 +37,13 @@ const (
 	precedenceStandard
 )
 
-// meaning is what an error type or a stock text says about a call.
+// meaning is an outcome that a producer states in so many words.
 type meaning struct {
 	outcome vocab.Outcome
 	cause   vocab.Cause
 }
 
 var (
-	meansControlFlow  = meaning{outcome: vocab.OutcomeOK}
 	meansWaiting      = meaning{outcome: vocab.OutcomeWaiting}
 	meansDenied       = meaning{outcome: vocab.OutcomeDenied}
 	meansCancelled    = meaning{outcome: vocab.OutcomeCancelled}
@@ -57,13 +51,6 @@ var (
 	meansFailedResult = meaning{vocab.OutcomeError, vocab.CauseResult}
 	meansBadArguments = meaning{vocab.OutcomeError, vocab.CauseInvalidArguments}
 )
-
-// phrase is a text that a framework puts at the start of a result, an answer or
-// an error message, or else at the end of one of the last two.
-type phrase struct {
-	prefix, suffix string
-	means          meaning
-}
 
 // dialectSet has a bit for each index of dialects.
 type dialectSet uint64
@@ -79,25 +66,10 @@ var (
 	markedBy     [maxKeys]dialectSet
 	scopes       []trigger
 	namePrefixes []trigger
-
-	errorTypes     = map[string]meaning{}
-	phrasesByStart [256][]phrase
-	phrasesAtEnd   []phrase
 )
 
 // register adds a dialect. Each producer's file calls it from init.
 func register(d dialect) {
-	for name, means := range d.errorTypes {
-		errorTypes[name] = means
-	}
-	for _, p := range d.phrases {
-		if p.prefix == "" {
-			phrasesAtEnd = append(phrasesAtEnd, p)
-			continue
-		}
-		phrasesByStart[p.prefix[0]] = append(phrasesByStart[p.prefix[0]], p)
-	}
-
 	dialects = append(dialects, d)
 	slices.SortFunc(dialects, func(a, b dialect) int {
 		return cmp.Or(cmp.Compare(a.precedence, b.precedence), cmp.Compare(a.name, b.name))
@@ -131,32 +103,4 @@ func dialectsNamed(scope, name string) dialectSet {
 		}
 	}
 	return set
-}
-
-// leadingPhrase returns the meaning of the stock text that text starts with. The
-// text may still be in JSON quotes.
-func leadingPhrase(text string) (meaning, bool) {
-	if text = strings.TrimPrefix(text, `"`); text == "" {
-		return meaning{}, false
-	}
-	for _, p := range phrasesByStart[text[0]] {
-		if strings.HasPrefix(text, p.prefix) {
-			return p.means, true
-		}
-	}
-	return meaning{}, false
-}
-
-// phraseIn also heeds stock endings, which are too weak a sign in a tool's own result.
-func phraseIn(text string) (meaning, bool) {
-	if means, ok := leadingPhrase(text); ok {
-		return means, true
-	}
-	text = strings.TrimSuffix(text, `"`)
-	for _, p := range phrasesAtEnd {
-		if strings.HasSuffix(text, p.suffix) {
-			return p.means, true
-		}
-	}
-	return meaning{}, false
 }

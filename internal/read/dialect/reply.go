@@ -9,23 +9,33 @@ import (
 // maxNesting bounds the walk through a message. The deepest format has seven levels.
 const maxNesting = 12
 
-// readReply reads the tool requests and the finish reason from a model's reply.
+// readReply reads the text, the tool requests and the finish reason from a model's reply.
 // Instrumentations record replies in the provider's format, a framework's or
 // the conventions'. They differ in little but names, so one walk reads them all.
 func (s *span) readReply(reply string) {
 	if len(s.Requests) > 0 {
 		return
 	}
-	// Most long replies are prose, and then only their finish reason is of use.
-	const long = 512
-	if len(reply) > long && s.Finish != FinishUnknown && !mayRequest(reply) {
-		return
-	}
 	s.walkReply(reply, false, 0)
 }
 
-func mayRequest(reply string) bool {
-	return strings.Contains(reply, "ool") || strings.Contains(reply, "function")
+// say states the text of a reply, which may still be in JSON quotes. Of several parts, the last with any text holds.
+func (s *span) say(text string) {
+	if said := recorded(text); said.Recorded && (!s.Reply.Recorded || !literal.IsEmpty(text)) {
+		s.Reply = said
+	}
+}
+
+// readFinalOutput reads what an agent returned: a text, {"output": text}, or a state that ends with its messages.
+func (s *span) readFinalOutput(output string) {
+	if tail := literal.LastObjects(output); tail.Next() {
+		s.say(literal.Field(messageFields(tail.Value), "content"))
+	}
+	if text := literal.Field(output, "output"); literal.IsString(text) {
+		s.say(text)
+	} else if output != "" && !literal.IsObject(output) {
+		s.say(output)
+	}
 }
 
 // replyNode is the members of one object in a reply, as raw JSON.
@@ -35,7 +45,9 @@ type replyNode struct {
 	calls, invalidCalls string
 	// body and metadata lead further in. Extras repeat the body in the provider's format.
 	body, metadata, extras string
-	namesTool, byProvider  bool
+	// text is a string, or an empty body. It is aside when it is reasoning, or not the model's.
+	text                         string
+	namesTool, byProvider, aside bool
 }
 
 // walkReply visits a value. isCall says that its place makes it a request.
@@ -54,6 +66,9 @@ func (s *span) walkReply(value string, isCall bool, depth int) {
 	if isCall || isCallKind(node.kind) || node.kind == "" && node.namesTool {
 		s.requestNode(&node)
 		return
+	}
+	if node.text != "" && !node.aside && !isAsideKind(node.kind) {
+		s.say(node.text)
 	}
 	before := len(s.Requests)
 	s.walkReply(node.calls, true, depth+1)
@@ -95,6 +110,17 @@ func (s *span) readReplyNode(object string, node *replyNode) {
 			if literal.IsObject(m.Value) || literal.IsArray(m.Value) {
 				node.body = m.Value
 			}
+			if (m.Key == "content" || m.Key == "parts") && (literal.IsString(m.Value) || literal.IsEmpty(m.Value)) {
+				fill(&node.text, m.Value)
+			}
+		case "text":
+			if literal.IsString(m.Value) {
+				node.text = m.Value
+			}
+		case "role":
+			node.aside = node.aside || m.Value == `"tool"` || m.Value == `"user"` || m.Value == `"system"`
+		case "thought":
+			node.aside = node.aside || m.Value == "true"
 		case "response_metadata":
 			node.metadata = m.Value
 		case "incomplete_details":
@@ -105,6 +131,10 @@ func (s *span) readReplyNode(object string, node *replyNode) {
 			s.finish(m.Value)
 		}
 	}
+}
+
+func isAsideKind(kind string) bool {
+	return strings.HasPrefix(kind, "reasoning") || kind == "thinking" || kind == "human" || isResponseKind(kind)
 }
 
 func isCallKind(kind string) bool {

@@ -22,12 +22,6 @@ func init() {
 		markers:    []key{strandsToolStatus[0], newKey("agent_loop.cycle_id"), newKey("event_loop.cycle_id")},
 		scopes:     []string{"strands-agents", strandsPythonScope},
 		read:       readStrands,
-		phrases: []phrase{
-			{prefix: "Tool cancelled by hook", means: meansDenied},
-			{prefix: "tool cancelled by user", means: meansDenied},
-			{prefix: "Interrupt raised: ", means: meansWaiting},
-			{prefix: "Unknown tool: ", means: meansBadArguments},
-		},
 	})
 }
 

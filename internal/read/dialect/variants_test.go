@@ -29,7 +29,7 @@ var variantExamples = map[string]example{
 
 	"openinference interrupt": {
 		name: "save", attrs: attrs{"openinference.span.kind": "TOOL"}, status: ptrace.StatusCodeOk, exception: "langgraph.errors.GraphInterrupt",
-		want: "openinference tool waiting save(?)",
+		want: "openinference tool ok caught save(?)",
 	},
 	"openinference tool called agent": {
 		attrs: attrs{

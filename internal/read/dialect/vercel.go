@@ -27,6 +27,7 @@ var (
 	vercelModel      = newKey("ai.model.id")
 	vercelProvider   = newKey("ai.model.provider")
 	vercelFinish     = newKey("ai.response.finishReason")
+	vercelText       = newKey("ai.response.text")
 	vercelRequests   = newKey("ai.response.toolCalls")
 	vercelMessages   = newKey("ai.prompt.messages")
 	vercelInput      = []key{newKey("ai.usage.inputTokens"), newKey("ai.usage.promptTokens")}
@@ -43,15 +44,6 @@ func init() {
 		markers:    []key{vercelOperation, vercelToolName},
 		scopes:     []string{"gen_ai"},
 		read:       readVercel,
-		errorTypes: map[string]meaning{
-			"AI_InvalidToolInputError": meansBadArguments, "AI_InvalidToolArgumentsError": meansBadArguments,
-		},
-		phrases: []phrase{
-			{prefix: "AI_InvalidToolInputError", means: meansBadArguments},
-			{prefix: "Invalid input for tool ", means: meansBadArguments},
-			{prefix: "AI_NoSuchToolError", means: meansBadArguments},
-			{prefix: "Model tried to call unavailable tool", means: meansBadArguments},
-		},
 	})
 }
 
@@ -99,6 +91,9 @@ func readVercelModelCall(s *span) {
 	})
 	s.readFinish(vercelFinish)
 	s.walkReply(s.text(vercelRequests), true, 0)
+	if s.has(vercelText) {
+		s.say(s.text(vercelText))
+	}
 	s.readHistory(s.text(vercelMessages), true)
 	// generateObject may get its object through a tool that is never run.
 	s.droppedRequest = s.droppedRequest || strings.Contains(s.text(vercelOperation), "Object.")

@@ -20,7 +20,7 @@ func (c *Coder) Record(r *record.Record) {
 		hasVersion = r.Version != ""
 		hasCaller  = !r.Caller.IsZero()
 	)
-	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited, &hasVersion, &r.InSession, &hasCaller)
+	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited, &hasVersion, &r.InSession, &hasCaller, &r.StepLimit, &r.Stripped)
 	Text(c, &r.Resource)
 	Text(c, &r.Service)
 	Text(c, &r.Dialect)
@@ -56,7 +56,8 @@ func (c *Coder) Record(r *record.Record) {
 func (c *Coder) result(r *record.Result) {
 	hasDetail := r.Cause != "" || r.ExitCode != 0 || r.Message != ""
 	hasKind := r.Category != "" || r.HTTPStatus != 0 || r.ErrorType != ""
-	c.Flags(&hasDetail, &r.ShowsError, &r.ForEvent, &hasKind)
+	hasOutput := r.Output != record.OutputNone
+	c.Flags(&hasDetail, &r.ShowsError, &r.ForEvent, &hasKind, &r.StreamClosed, &hasOutput)
 	Enum(c, &r.Outcome)
 	Enum(c, &r.Basis)
 	if hasDetail {
@@ -69,6 +70,9 @@ func (c *Coder) result(r *record.Result) {
 		Number(c, &r.HTTPStatus)
 		Text(c, &r.ErrorType)
 	}
+	if hasOutput {
+		Number(c, &r.Output)
+	}
 }
 
 func (c *Coder) answer(a *record.Answer) {
@@ -77,7 +81,12 @@ func (c *Coder) answer(a *record.Answer) {
 	Enum(c, &a.Outcome)
 	Enum(c, &a.Cause)
 	Text(c, &a.Message)
-	c.Flags(&a.InInput, &a.Reads)
+	hasMore := a.Sight != record.SightRead || a.Result != record.Result{Outcome: a.Outcome, Cause: a.Cause, Message: a.Message}
+	c.Flags(&a.InInput, &a.Reads, &a.Unfinished, &hasMore)
+	if hasMore {
+		c.result(&a.Result)
+		Number(c, &a.Sight)
+	}
 }
 
 func (c *Coder) signals(interaction *record.Interaction, progress *record.Progress) {
@@ -90,14 +99,23 @@ func (c *Coder) signals(interaction *record.Interaction, progress *record.Progre
 }
 
 func (c *Coder) tool(t *record.Tool) {
-	c.Flags(&t.Replay, &t.Tolerated, &t.Unfinished)
+	unseen := t.Sight != record.SightRead || t.ResultSwitch != ""
+	c.Flags(&t.Replay, &t.Tolerated, &t.Unfinished, &unseen)
+	if unseen {
+		Number(c, &t.Sight)
+		Text(c, &t.ResultSwitch)
+	}
 	Number(c, &t.Nested)
 	c.action(&t.Action)
 }
 
 func (c *Coder) llm(l *record.LLM) {
 	Text(c, &l.Model)
-	c.Flags(&l.WantsTools, &l.Usage.HasCost)
+	hasSaid := l.Said != record.SaidUnrecorded
+	c.Flags(&l.WantsTools, &l.Usage.HasCost, &hasSaid)
+	if hasSaid {
+		Number(c, &l.Said)
+	}
 	Number(c, &l.Usage.Input)
 	Number(c, &l.Usage.Output)
 	Number(c, &l.Usage.CacheRead)
@@ -113,7 +131,7 @@ func (c *Coder) llm(l *record.LLM) {
 
 func (c *Coder) action(a *record.Action) {
 	wrapped, hasCallID, hasFiles := a.Tool != a.Called, a.CallID != 0, len(a.Files) > 0
-	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once, &hasFiles, &a.EffectAssumed)
+	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once, &hasFiles, &a.EffectAssumed, &a.Final)
 	Text(c, &a.Called)
 	if wrapped {
 		Text(c, &a.Tool)

@@ -17,6 +17,9 @@ func (r *Reader) readInner(found *Finding, f *fields, depth int) (prose string) 
 	if f.structured.Kind == literal.KindObject {
 		r.read(found, f.structured.Raw, depth+1)
 	}
+	if f.kind.Raw == `"execution-denied"` || f.denied.Kind == literal.KindTrue && f.count <= 2 && r.effect != vocab.EffectRead {
+		found.Denied = true
+	}
 	if f.kind.Kind == literal.KindString && f.value.Kind != literal.KindNone {
 		switch r.arena.Text(f.kind) {
 		case "error-text", "error-json":
@@ -41,7 +44,7 @@ func (r *Reader) readInner(found *Finding, f *fields, depth int) (prose string) 
 
 // mayReport says from the start of a text whether it is worth decoding.
 func (r *Reader) mayReport(text string) bool {
-	return r.effect == vocab.EffectShell || strings.HasPrefix(text, "{") || hasErrorPrefix(text) || isPythonResult(text) ||
+	return r.effect == vocab.EffectShell || strings.HasPrefix(text, "{") || hasErrorPrefix(text) || stockMeaning(text) != Meaning{} || isPythonResult(text) ||
 		startsWithAny(text, exitPhrases) > 0
 }
 
@@ -82,14 +85,19 @@ func (r *Reader) firstBlock(list string) (string, bool) {
 	items := literal.Open(list)
 	for item, ok := items.Item(); ok && item.Kind == literal.KindObject; item, ok = items.Item() {
 		var kind, text literal.Value
-		members := literal.Open(item.Raw)
+		members, count := literal.Open(item.Raw), 0
 		for key, value, ok := members.Member(); ok; key, value, ok = members.Member() {
+			count++
 			switch r.arena.Text(key) {
 			case "type":
 				kind = value
-			case "text":
+			case "text", "json":
 				text = value
 			}
+		}
+		if count == 1 && text.Kind != literal.KindNone {
+			// Bedrock's blocks have no type.
+			return r.arena.Text(text), true
 		}
 		switch r.arena.Text(kind) {
 		case "text":

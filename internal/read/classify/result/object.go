@@ -14,6 +14,7 @@ type fields struct {
 	metadata, toolCalls, response, running, signal        literal.Value
 	// kind and value are those of a content block, or of a tagged output.
 	kind, value literal.Value
+	denied      literal.Value
 	// returnCode, rc and code are not always exit codes.
 	returnCode, rc, code literal.Value
 	// hasStreams is set when there is a stdout or a stderr.
@@ -48,6 +49,8 @@ func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 			f.running = value
 		case "interrupted", "timedOutAfterMs", "backgroundTaskId":
 			f.interrupted = f.interrupted || r.isSet(value)
+		case "denied":
+			f.denied = value
 		case "signal":
 			f.signal = value
 		case "type":

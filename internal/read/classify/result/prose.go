@@ -29,6 +29,7 @@ func (r *Reader) readProse(found *Finding, text string) {
 		return
 	}
 	switch {
+	case found.heed(stockMeaning(text), text):
 	case hasErrorPrefix(first) || shell && hasErrorPrefix(opening):
 		if _, rest, _ := strings.Cut(first, ": "); !r.readExit(found, rest, text, false) {
 			found.fail(vocab.CauseResult, text)

@@ -23,6 +23,8 @@ type Finding struct {
 	Message string
 	// Waiting is set for a pause, and ForEvent when it is not for a person.
 	Waiting, ForEvent bool
+	// Denied is set when a person or a policy refused the call.
+	Denied bool
 	// Unfinished is set for a command that has no exit code yet.
 	Unfinished bool
 	// Nested is the number of tool calls that a workflow reports.
@@ -34,6 +36,28 @@ func (f *Finding) fail(cause vocab.Cause, message string) {
 	f.Cause = f.Cause.Sharpen(cause)
 	if f.Message == "" {
 		f.Message = message
+	}
+}
+
+// heed notes what a stock text means, and reports whether that is anything.
+func (f *Finding) heed(means Meaning, text string) bool {
+	switch means.Outcome {
+	case vocab.OutcomeError:
+		f.fail(means.Cause, text)
+	case vocab.OutcomeWaiting:
+		f.Waiting, f.ForEvent = true, means.ForEvent
+	case vocab.OutcomeDenied:
+		f.Denied = true
+	default:
+		return false
+	}
+	return true
+}
+
+// Exit adds an exit code that the producer states outside the result.
+func (f *Finding) Exit(code int64, output string) {
+	if code != 0 {
+		f.exit(clamp(code), false, output)
 	}
 }
 
@@ -61,6 +85,9 @@ func (r *Reader) readAll(text string) Finding {
 	r.arena.Reset()
 	var found Finding
 	r.read(&found, text, 0)
+	if found.ExitCode == 0 {
+		found.heed(stockMeaning(found.Message), found.Message)
+	}
 	return found
 }
 
@@ -104,9 +131,13 @@ func parseInteger(text string) (int32, bool) {
 	if err != nil {
 		return 0, false
 	}
+	return clamp(n), true
+}
+
+func clamp(n int64) int32 {
 	if n > math.MaxInt32 && n <= math.MaxUint32 {
 		// Windows prints its exit codes unsigned.
-		return int32(uint32(n)), true
+		return int32(uint32(n))
 	}
-	return int32(max(math.MinInt32, min(n, math.MaxInt32))), true
+	return int32(max(math.MinInt32, min(n, math.MaxInt32)))
 }
