@@ -27,10 +27,68 @@ tests:
               summary: 25% of the runs of shop/broken failed
               runbook: docs/alerts.md#agentrunsfailing
 
+  - name: a share that jumps after five hours
+    interval: 1m
+    input_series:
+      # From 3% to 14%, at 150 runs in 30 minutes.
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="jumped", verdict="failed"}', values: 0+0.15x299 45+0.7x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="jumped", verdict="clean"}', values: 0+4.85x299 1455+4.3x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="deployed", verdict="clean", service_version="1"}', values: 0+5x300}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="deployed", verdict="failed", service_version="2"}', values: _x300 0+0.7x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="deployed", verdict="clean", service_version="2"}', values: _x300 0+4.3x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="always-14", verdict="failed"}', values: 0+0.7x360}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="always-14", verdict="clean"}', values: 0+4.3x360}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="new", verdict="failed"}', values: _x300 0+0.7x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="new", verdict="clean"}', values: _x300 0+4.3x60}
+      # From 6% to 15%, which in 42 runs can be chance.
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="few-runs", verdict="failed"}', values: 0+0.08x299 24+0.21x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="few-runs", verdict="clean"}', values: 0+1.32x299 396+1.19x60}
+      # From 1% to 4%.
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="small-rise", verdict="failed"}', values: 0+1x299 300+4x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="small-rise", verdict="clean"}', values: 0+99x299 29700+96x60}
+    alert_rule_test:
+      - {alertname: AgentFailureShareJumped, eval_time: 300m, exp_alerts: []}
+      - alertname: AgentFailureShareJumped
+        eval_time: 345m
+        exp_alerts:
+          - exp_labels: {severity: critical, service_name: shop, gen_ai_agent_name: jumped}
+            exp_annotations:
+              summary: 14% of the runs of shop/jumped failed, over twice the usual share
+              runbook: docs/alerts.md#agentfailuresharejumped
+          - exp_labels: {severity: critical, service_name: shop, gen_ai_agent_name: deployed}
+            exp_annotations:
+              summary: 14% of the runs of shop/deployed failed, over twice the usual share
+              runbook: docs/alerts.md#agentfailuresharejumped
+
+  - name: a dimension is kept, and collectors are summed
+    interval: 1m
+    input_series:
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="a", verdict="failed", team="payments", reason="llm_error", instance="x", pod="x", exported_instance="x"}', values: 0+0.5x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="a", verdict="clean", team="payments", instance="y", pod="y", exported_instance="y"}', values: 0+0.5x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="a", verdict="clean", team="search"}', values: 0+50x60}
+      - {series: 'runfailure_tool_calls_total{service_name="shop", gen_ai_tool_name="refund", outcome="uncertain", team="payments", instance="x"}', values: 0+1x60}
+    alert_rule_test:
+      - alertname: AgentRunsFailing
+        eval_time: 50m
+        exp_alerts:
+          - exp_labels: {severity: critical, service_name: shop, gen_ai_agent_name: a, team: payments}
+            exp_annotations:
+              summary: 50% of the runs of shop/a failed
+              runbook: docs/alerts.md#agentrunsfailing
+      - alertname: AgentUncertainWrites
+        eval_time: 50m
+        exp_alerts:
+          - exp_labels: {severity: warning, service_name: shop, gen_ai_tool_name: refund, team: payments}
+            exp_annotations:
+              summary: 30 calls of refund by shop may or may not have happened
+              runbook: docs/alerts.md#agentuncertainwrites
+
   - name: silent failures
     interval: 1m
     input_series:
-      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="silent", verdict="failed", silent="true"}', values: 0+1x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="silent", verdict="failed", silent="true", reply="claims_success"}', values: 0+0.5x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="silent", verdict="failed", silent="true"}', values: 0+0.5x60}
+      - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="honest", verdict="failed", silent="true", reply="admits"}', values: 0+5x60}
       - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="silent", verdict="clean", silent="false"}', values: 0+9x60}
       - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="loud", verdict="failed", silent="false"}', values: 0+5x60}
       - {series: 'runfailure_runs_total{service_name="shop", gen_ai_agent_name="low-share", verdict="failed", silent="true"}', values: 0+1x60}

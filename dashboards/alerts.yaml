@@ -4,37 +4,65 @@ groups:
     rules:
       # What each counter gained in 30 minutes, less what revisions took back.
       # The label "twin" only keeps "or" from hiding the second half.
+      # The sums keep your dimensions, and drop the labels that tell collectors apart.
+      # If your scrape config adds more of those, list them too.
       - record: agent:runfailure_runs:net30m
         expr: |
-          clamp_min(round(sum by (tenant, service_name, gen_ai_agent_name, verdict, silent) (
+          clamp_min(round(sum without (
+            twin, reason, reply,
+            job, instance, exported_job, exported_instance, pod, node, otel_scope_name, otel_scope_version, otel_metric_overflow
+          ) (
             increase(runfailure_runs_total{verdict!="waiting"}[30m])
             or label_replace(-increase(runfailure_runs_retracted_total{verdict!="waiting"}[30m]), "twin", "retracted", "", "")
           )), 0)
       - record: agent:runfailure_finished_runs:net30m
         expr: sum without (verdict, silent) (agent:runfailure_runs:net30m)
+      - record: agent:runfailure_failed_runs:net30m
+        expr: sum without (verdict, silent) (agent:runfailure_runs:net30m{verdict="failed"}) or 0 * agent:runfailure_finished_runs:net30m
+      # A new version is compared with those before it.
+      - record: agent:runfailure_failed_runs:share1d
+        expr: |
+          sum without (service_version) (sum_over_time(agent:runfailure_failed_runs:net30m[1d]))
+            / (sum without (service_version) (sum_over_time(agent:runfailure_finished_runs:net30m[1d])) > 0)
+      - record: agent:runfailure_silent_runs:net30m
+        expr: |
+          clamp_min(round(sum without (
+            twin, verdict, reason, silent, reply,
+            job, instance, exported_job, exported_instance, pod, node, otel_scope_name, otel_scope_version, otel_metric_overflow
+          ) (
+            increase(runfailure_runs_total{verdict="failed", silent="true", reply!="admits"}[30m])
+            or label_replace(-increase(runfailure_runs_retracted_total{verdict="failed", silent="true", reply!="admits"}[30m]), "twin", "retracted", "", "")
+          )), 0)
       - record: tool:runfailure_duplicate_writes:net30m
         expr: |
-          round(sum by (tenant, service_name, gen_ai_agent_name, gen_ai_tool_name) (
+          round(sum without (
+            twin, certain,
+            job, instance, exported_job, exported_instance, pod, node, otel_scope_name, otel_scope_version, otel_metric_overflow
+          ) (
             increase(runfailure_tool_duplicates_total{certain="true"}[30m])
             or label_replace(-increase(runfailure_tool_duplicates_retracted_total{certain="true"}[30m]), "twin", "retracted", "", "")
           ))
       - record: tool:runfailure_uncertain_writes:net30m
         expr: |
-          round(sum by (tenant, service_name, gen_ai_agent_name, gen_ai_tool_name) (
+          round(sum without (
+            twin, outcome,
+            job, instance, exported_job, exported_instance, pod, node, otel_scope_name, otel_scope_version, otel_metric_overflow
+          ) (
             increase(runfailure_tool_calls_total{outcome="uncertain"}[30m])
             or label_replace(-increase(runfailure_tool_calls_retracted_total{outcome="uncertain"}[30m]), "twin", "retracted", "", "")
           ))
       - record: model:runfailure_llm_calls:net30m
         expr: |
-          clamp_min(round(sum by (tenant, service_name, gen_ai_request_model, outcome) (
+          clamp_min(round(sum without (
+            twin, gen_ai_agent_name,
+            job, instance, exported_job, exported_instance, pod, node, otel_scope_name, otel_scope_version, otel_metric_overflow
+          ) (
             increase(runfailure_llm_calls_total[30m])
             or label_replace(-increase(runfailure_llm_calls_retracted_total[30m]), "twin", "retracted", "", "")
           )), 0)
 
       - alert: AgentRunsFailing
-        expr: |
-          sum without (verdict, silent) (agent:runfailure_runs:net30m{verdict="failed"})
-            / (agent:runfailure_finished_runs:net30m >= 20) > 0.2
+        expr: agent:runfailure_failed_runs:net30m / (agent:runfailure_finished_runs:net30m >= 20) > 0.2
         for: 5m
         labels:
           severity: critical
@@ -42,10 +70,25 @@ groups:
           summary: "{{ $value | humanizePercentage }} of the runs of {{ $labels.service_name }}{{ with $labels.gen_ai_agent_name }}/{{ . }}{{ end }} failed"
           runbook: docs/alerts.md#agentrunsfailing
 
-      - alert: AgentFailingSilently
+      # The square root asks for five standard deviations, so that a few unlucky runs page nobody.
+      - alert: AgentFailureShareJumped
         expr: |
-          (sum without (verdict, silent) (agent:runfailure_runs:net30m{verdict="failed", silent="true"}) >= 3)
-            / (agent:runfailure_finished_runs:net30m >= 20) > 0.05
+          (sum without (service_version) (agent:runfailure_failed_runs:net30m) >= 6)
+            / (sum without (service_version) (agent:runfailure_finished_runs:net30m) >= 20)
+            > 2 * agent:runfailure_failed_runs:share1d offset 30m
+            > 0.05 + agent:runfailure_failed_runs:share1d offset 30m
+            > agent:runfailure_failed_runs:share1d offset 30m + 5 * sqrt(
+              agent:runfailure_failed_runs:share1d offset 30m / sum without (service_version) (agent:runfailure_finished_runs:net30m))
+          and sum without (service_version) (max_over_time(agent:runfailure_finished_runs:net30m[1d] offset 30m)) >= 20
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of the runs of {{ $labels.service_name }}{{ with $labels.gen_ai_agent_name }}/{{ . }}{{ end }} failed, over twice the usual share"
+          runbook: docs/alerts.md#agentfailuresharejumped
+
+      - alert: AgentFailingSilently
+        expr: (agent:runfailure_silent_runs:net30m >= 3) / (agent:runfailure_finished_runs:net30m >= 20) > 0.05
         for: 5m
         labels:
           severity: warning

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	labelTool  = "gen_ai_tool_name"
-	labelModel = "gen_ai_request_model"
+	labelTool    = "gen_ai_tool_name"
+	labelModel   = "gen_ai_request_model"
+	labelVersion = "service_version"
 )
 
 type panels = []cog.Builder[dashboard.Panel]
@@ -32,7 +33,9 @@ func build() (dashboard.Dashboard, error) {
 		{"Failed runs", failureRates()},
 		{"Duplicate and uncertain writes", riskyWrites()},
 		{"Verdicts", verdicts()},
+		{"Versions", versions()},
 		{"Tools", tools()},
+		{"Checkpoints", checkpoints()},
 		{"Models", models()},
 		{"Unknown runs", unknowns()},
 		{"Approvals", approvals()},
@@ -74,13 +77,15 @@ func failureRates() panels {
 	return panels{
 		number("Failed share", "Finished runs with the verdict failed.", unitShare, 0.2,
 			instant("failed", failedRuns.shareOf(finishedRuns, wholeRange))),
-		number("Silent share", "Finished runs that failed though their top span shows no error.", unitShare, 0.05,
+		number("Silent share", "Finished runs that failed though their top span shows no error, and no reply admits it.", unitShare, 0.05,
 			instant("silent", silentRuns.shareOf(finishedRuns, wholeRange))),
+		number("Claimed success", "Failed runs whose final reply says that the work is done.", unitCount, 1,
+			instant("claimed", claimedRuns.total())),
 		number("Failed runs", "Runs with the verdict failed.", unitCount, 1,
 			instant("failed", failedRuns.total())),
 		lines("Failed and silent rates", "Shares of the finished runs.", unitShare,
 			query("failed", failedRuns.shareOf(finishedRuns, sliding)),
-			query("silent", silentRuns.shareOf(finishedRuns, sliding))),
+			query("silent", silentRuns.shareOf(finishedRuns, sliding))).Span(8),
 	}
 }
 
@@ -109,12 +114,34 @@ func verdicts() panels {
 	}
 }
 
+func versions() panels {
+	const legend = "{{service_name}} {{" + labelVersion + "}}"
+	finished, failed := versionRuns.where(`verdict!="waiting"`), versionRuns.where(`verdict="failed"`)
+	return panels{
+		bars("Runs by version", "Finished runs of the services that set service.version.",
+			query(legend, finished.count(eachBar, "service_name", labelVersion)+" > 0")),
+		ranking("Failed share by version", "Finished runs with the verdict failed.",
+			legend, "sort_desc(topk(10, "+failed.shareOf(finished, wholeRange, "service_name", labelVersion)+"))").Unit(unitShare),
+	}
+}
+
+func checkpoints() panels {
+	return panels{
+		ranking("Runs that failed a checkpoint", "By the verdict that they ended with. Those that ended recovered were put right in time.",
+			"{{verdict}}", top(checkpointFailedRuns.count(wholeRange, "verdict"))),
+		bars("Runs saved by a checkpoint", "Runs that failed a checkpoint and still ended recovered.",
+			query("saved", checkpointFailedRuns.where(`verdict="recovered"`).count(eachBar))),
+	}
+}
+
 func tools() panels {
 	return panels{
 		ranking("Tools by unresolved failures", "Failed calls that their run never redid.",
-			"{{"+labelTool+"}} ({{cause}})", top(failures.where(`resolution="unresolved"`).count(wholeRange, labelTool, "cause"))),
+			"{{"+labelTool+"}} ({{cause}})", top(failures.where(`resolution="unresolved"`).count(wholeRange, labelTool, "cause"))).Span(8),
+		ranking("Failures by category", "Failed tool calls, redone or not, by what went wrong.",
+			"{{category}}", top(failures.count(wholeRange, "category"))).Span(8),
 		bars("Failures by resolution", "What became of each failed tool call.",
-			query("{{resolution}}", failures.count(eachBar, "resolution"))),
+			query("{{resolution}}", failures.count(eachBar, "resolution"))).Span(8),
 	}
 }
 

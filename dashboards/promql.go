@@ -23,18 +23,21 @@ type counter struct {
 }
 
 var (
-	runs         = newCounter("runs")
-	failures     = newCounter("failures")
-	toolCalls    = newCounter("tool_calls")
-	duplicates   = newCounter("tool_duplicates")
-	llmCalls     = newCounter("llm_calls")
-	tokens       = newCounter("llm_tokens")
-	interactions = newCounter("interactions")
+	runs                 = newCounter("runs")
+	versionRuns          = newCounter("version_runs")
+	checkpointFailedRuns = newCounter("checkpoint_failed_runs")
+	failures             = newCounter("failures")
+	toolCalls            = newCounter("tool_calls")
+	duplicates           = newCounter("tool_duplicates")
+	llmCalls             = newCounter("llm_calls")
+	tokens               = newCounter("llm_tokens")
+	interactions         = newCounter("interactions")
 
 	// finishedRuns leaves out the runs whose verdict is still to come.
 	finishedRuns = runs.where(`verdict!="waiting"`)
 	failedRuns   = runs.where(`verdict="failed"`)
-	silentRuns   = failedRuns.where(`silent="true"`)
+	silentRuns   = failedRuns.where(`silent="true", reply!="admits"`)
+	claimedRuns  = failedRuns.where(`reply="claims_success"`)
 	unknownRuns  = runs.where(`verdict="unknown"`)
 )
 

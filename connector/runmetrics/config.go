@@ -74,12 +74,12 @@ func (c *Config) Validate() error {
 func validateDimensions(dimensions []Dimension) error {
 	// Prometheus sets these three itself.
 	taken := map[string]bool{"job": true, "instance": true, "le": true}
-	for _, label := range series.LabelNames() {
-		taken[prometheusLabel(label)] = true
+	for _, label := range series.ReservedLabels() {
+		taken[series.PrometheusLabel(label)] = true
 	}
 	var errs []error
 	for i, dimension := range dimensions {
-		label := prometheusLabel(dimension.Name)
+		label := series.PrometheusLabel(dimension.Name)
 		switch {
 		case dimension.Name == "":
 			errs = append(errs, fmt.Errorf("dimensions[%d].name is empty", i))
@@ -91,14 +91,4 @@ func validateDimensions(dimensions []Dimension) error {
 		taken[label] = true
 	}
 	return errors.Join(errs...)
-}
-
-// prometheusLabel spells a name as Prometheus does, where a.b and a_b are one label.
-func prometheusLabel(name string) string {
-	return strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return '_'
-	}, name)
 }

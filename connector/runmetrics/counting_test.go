@@ -2,6 +2,7 @@ package runmetrics
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -29,24 +30,56 @@ func TestEachMetricHasOnlyItsOwnLabels(t *testing.T) {
 		tallies = append(tallies, tally(report.Series{
 			Metric: metric, Name: "n", Verdict: vocab.VerdictFailed, Reason: vocab.ReasonLLMError, Silent: true,
 			Outcome: vocab.OutcomeError, Cause: vocab.CauseTimeout, Resolution: vocab.ResolutionRedone,
-			TokenType: vocab.TokenTypeCacheRead, State: vocab.InteractionDenied,
+			TokenType: vocab.TokenTypeCacheRead, State: vocab.InteractionDenied, Category: vocab.CategoryAuth, Reply: vocab.ReplyAdmits,
 		}, int64(i+1)))
 	}
 	f := newFixture(t)
 	f.send(verdict(0, tallies...))
 
 	assert.Equal(t, map[string]int64{
-		"runs gen_ai.agent.name=refunds reason=llm_error service.name=shop silent=true verdict=failed":                      1,
-		"runs.retracted gen_ai.agent.name=refunds reason=llm_error service.name=shop silent=true verdict=failed":            0,
-		"failures cause=timeout gen_ai.agent.name=refunds gen_ai.tool.name=n resolution=redone service.name=shop":           2,
-		"failures.retracted cause=timeout gen_ai.agent.name=refunds gen_ai.tool.name=n resolution=redone service.name=shop": 0,
-		"tool.calls gen_ai.agent.name=refunds gen_ai.tool.name=n outcome=error service.name=shop":                           3,
-		"tool.duplicates certain=false gen_ai.agent.name=refunds gen_ai.tool.name=n service.name=shop":                      4,
-		"llm.calls gen_ai.agent.name=refunds gen_ai.request.model=n outcome=error service.name=shop":                        5,
-		"llm.tokens gen_ai.agent.name=refunds gen_ai.request.model=n service.name=shop type=cache_read verdict=failed":      6,
-		"interactions gen_ai.agent.name=refunds service.name=shop state=denied":                                             7,
-		"run.duration gen_ai.agent.name=refunds service.name=shop verdict=failed":                                           1,
+		"runs gen_ai.agent.name=refunds reason=llm_error reply=admits service.name=shop silent=true verdict=failed":                       1,
+		"runs.retracted gen_ai.agent.name=refunds reason=llm_error reply=admits service.name=shop silent=true verdict=failed":             0,
+		"failures category=auth cause=timeout gen_ai.agent.name=refunds gen_ai.tool.name=n resolution=redone service.name=shop":           2,
+		"failures.retracted category=auth cause=timeout gen_ai.agent.name=refunds gen_ai.tool.name=n resolution=redone service.name=shop": 0,
+		"tool.calls gen_ai.agent.name=refunds gen_ai.tool.name=n outcome=error service.name=shop":                                         3,
+		"tool.duplicates certain=false gen_ai.agent.name=refunds gen_ai.tool.name=n service.name=shop":                                    4,
+		"llm.calls gen_ai.agent.name=refunds gen_ai.request.model=n outcome=error service.name=shop":                                      5,
+		"llm.tokens gen_ai.agent.name=refunds gen_ai.request.model=n service.name=shop type=cache_read verdict=failed":                    6,
+		"interactions gen_ai.agent.name=refunds service.name=shop state=denied":                                                           7,
+		"run.duration gen_ai.agent.name=refunds service.name=shop verdict=failed":                                                         1,
+		"version.runs gen_ai.agent.name=refunds service.name=shop service.version=n verdict=failed":                                       9,
+		"version.runs.retracted gen_ai.agent.name=refunds service.name=shop service.version=n verdict=failed":                             0,
+		"checkpoint.failed_runs gen_ai.agent.name=refunds service.name=shop verdict=failed":                                               10,
+		"checkpoint.failed_runs.retracted gen_ai.agent.name=refunds service.name=shop verdict=failed":                                     0,
 	}, f.settled().bySeries())
+}
+
+func versionRun(version string) report.Series {
+	return report.Series{Metric: vocab.MetricVersionRuns, Name: version, Verdict: vocab.VerdictFailed}
+}
+
+func TestManyVersionsLeaveTheRunsAlone(t *testing.T) {
+	f := newFixture(t, func(c *Config) { c.MaxSeries = 3 })
+	for n := range 50 {
+		f.send(verdict(n, tally(failedRun, 1), tally(versionRun(strconv.Itoa(n)), 1)))
+	}
+	got := f.settled()
+	assert.ElementsMatch(t, []int64{1, 1, 1, 47}, got.with("version.runs").values())
+	assert.Equal(t, []int64{50}, got.with("runs", "service.name=shop").values())
+}
+
+func TestADimensionReplacesALaterLabelOfItsName(t *testing.T) {
+	f := newFixture(t, func(c *Config) { c.Dimensions = []Dimension{{Name: "category"}, {Name: "service_version"}} })
+	for n, category := range []vocab.Category{vocab.CategoryAuth, vocab.CategoryTimeout} {
+		v := verdict(n, tally(report.Series{Metric: vocab.MetricFailures, Category: category}, 1), tally(versionRun(strconv.Itoa(n)), 1))
+		v.Parent.Resource = packed(t, map[string]any{"category": "books", "service_version": "7"})
+		f.send(v)
+	}
+	got := f.settled()
+	assert.Equal(t, []int64{2}, got.with("failures", "category=books").values())
+	assert.Equal(t, map[string]int64{
+		"version.runs category=books gen_ai.agent.name=refunds service.name=shop service_version=7 verdict=failed": 2,
+	}, got.with("version.runs").bySeries())
 }
 
 func TestRevisionTakesBackUnderTheFirstLabels(t *testing.T) {

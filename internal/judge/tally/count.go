@@ -38,6 +38,9 @@ func count(run *assemble.Run, verdict *judge.Judgement, names *names) counts {
 	r := &verdict.Report
 	c.add(report.Series{Metric: vocab.MetricRuns, Verdict: r.Verdict, Reason: r.Reason, Silent: r.Silent, Reply: r.Reply}, 1)
 	c.add(report.Series{Metric: vocab.MetricRunDuration}, 1)
+	if r.Run.Version != "" {
+		c.add(report.Series{Metric: vocab.MetricVersionRuns, Name: r.Run.Version, Verdict: r.Verdict}, 1)
+	}
 
 	// Failures go first, so that theirs are the names that are kept.
 	for i := range verdict.Failures {

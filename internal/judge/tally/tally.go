@@ -52,17 +52,22 @@ func Revise(reported []report.Tally, run *assemble.Run, verdict *judge.Judgement
 func WithoutCalls(reported []report.Tally) []report.Tally {
 	var kept []report.Tally
 	for _, t := range reported {
-		if t.Series.Metric == vocab.MetricRuns || t.Series.Metric == vocab.MetricRunDuration {
+		if countsRuns(t.Series.Metric) || t.Series.Metric == vocab.MetricRunDuration {
 			kept = append(kept, t)
 		}
 	}
 	return kept
 }
 
+// countsRuns reports whether a metric counts a run at most once, under its latest verdict.
+func countsRuns(metric vocab.Metric) bool {
+	return metric == vocab.MetricRuns || metric == vocab.MetricVersionRuns || metric == vocab.MetricCheckpointFailedRuns
+}
+
 // followsOrigin reports whether a metric's counts move when a later revision
 // names another agent. Calls stay where they were first counted.
 func followsOrigin(metric vocab.Metric) bool {
-	return metric == vocab.MetricRuns || metric == vocab.MetricFailures
+	return countsRuns(metric) || metric == vocab.MetricFailures
 }
 
 // keepsFirstVerdict reports whether a metric is labelled with the verdict that first reported it.

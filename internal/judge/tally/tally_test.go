@@ -55,3 +55,17 @@ func TestNamesAreBoundedAndStayPut(t *testing.T) {
 	delta, _ = revise(reported, calls...)
 	assert.Equal(t, map[string]int64{report.OtherName: 10}, only(vocab.MetricToolCalls, delta))
 }
+
+func TestARunCountsUnderOneVersion(t *testing.T) {
+	run := assemble.Runs([]record.Record{call(1, record.KindLLM, "")})[0]
+	judged := func(version string, verdict vocab.Verdict) *judge.Judgement {
+		return &judge.Judgement{Report: report.Report{Verdict: verdict, Run: report.Run{Version: version}}}
+	}
+	delta, _ := Revise(nil, run, judged("", vocab.VerdictWaiting))
+	assert.Empty(t, only(vocab.MetricVersionRuns, delta))
+
+	// A run is paused, and resumed after a deploy.
+	_, reported := Revise(nil, run, judged("v1 ", vocab.VerdictWaiting))
+	delta, _ = Revise(WithoutCalls(reported), run, judged("v2 ", vocab.VerdictFailed))
+	assert.Equal(t, map[string]int64{"v1 waiting": -1, "v2 failed": 1}, only(vocab.MetricVersionRuns, delta))
+}

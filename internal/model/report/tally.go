@@ -13,7 +13,7 @@ type Tally struct {
 
 // Series is a metric with its own labels. Those that it lacks are zero.
 type Series struct {
-	// Name is the tool or the model.
+	// Name is the tool, the model or the service's version.
 	Name       string
 	Metric     vocab.Metric
 	Verdict    vocab.Verdict

@@ -7,20 +7,22 @@ type Metric string
 
 // The values of Metric.
 const (
-	MetricNone           Metric = ""
-	MetricRuns           Metric = "runs"
-	MetricFailures       Metric = "failures"
-	MetricToolCalls      Metric = "tool.calls"
-	MetricToolDuplicates Metric = "tool.duplicates"
-	MetricLLMCalls       Metric = "llm.calls"
-	MetricLLMTokens      Metric = "llm.tokens"
-	MetricInteractions   Metric = "interactions"
-	MetricRunDuration    Metric = "run.duration"
+	MetricNone                 Metric = ""
+	MetricRuns                 Metric = "runs"
+	MetricFailures             Metric = "failures"
+	MetricToolCalls            Metric = "tool.calls"
+	MetricToolDuplicates       Metric = "tool.duplicates"
+	MetricLLMCalls             Metric = "llm.calls"
+	MetricLLMTokens            Metric = "llm.tokens"
+	MetricInteractions         Metric = "interactions"
+	MetricRunDuration          Metric = "run.duration"
+	MetricVersionRuns          Metric = "version.runs"
+	MetricCheckpointFailedRuns Metric = "checkpoint.failed_runs"
 )
 
 var metricValues = []Metric{
 	MetricRuns, MetricFailures, MetricToolCalls, MetricToolDuplicates, MetricLLMCalls,
-	MetricLLMTokens, MetricInteractions, MetricRunDuration,
+	MetricLLMTokens, MetricInteractions, MetricRunDuration, MetricVersionRuns, MetricCheckpointFailedRuns,
 }
 
 // Values implements Enum.

@@ -1,6 +1,8 @@
 package series
 
 import (
+	"slices"
+
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
@@ -32,7 +34,14 @@ const (
 	labelCertain    label = "certain"
 	labelType       label = "type"
 	labelState      label = "state"
+	labelCategory   label = "category"
+	labelReply      label = "reply"
+	labelVersion    label = "service.version"
 )
+
+// yielding are the labels that a dimension of the same name replaces. A config
+// could have such a dimension before they were built in.
+var yielding = []label{labelCategory, labelReply, labelVersion}
 
 type definition struct {
 	unit, description string
@@ -45,11 +54,11 @@ type definition struct {
 var catalog = map[vocab.Metric]definition{
 	vocab.MetricRuns: {
 		unit: "{run}", description: "Verdicts given to agent runs.",
-		labels: []label{labelVerdict, labelReason, labelSilent}, oftenRetracted: true,
+		labels: []label{labelVerdict, labelReason, labelSilent, labelReply}, oftenRetracted: true,
 	},
 	vocab.MetricFailures: {
 		unit: "{failure}", description: "Failed tool calls, by what became of them.",
-		labels: []label{labelTool, labelCause, labelResolution}, oftenRetracted: true,
+		labels: []label{labelTool, labelCause, labelCategory, labelResolution}, oftenRetracted: true,
 	},
 	vocab.MetricToolCalls: {
 		unit: "{call}", description: "Tool calls of judged runs.",
@@ -74,6 +83,15 @@ var catalog = map[vocab.Metric]definition{
 	vocab.MetricRunDuration: {
 		unit: "s", description: "Duration of a run at its first verdict.",
 		labels: []label{labelVerdict},
+	},
+	// A metric of its own, so that frequent deploys cannot push runfailure.runs into overflow.
+	vocab.MetricVersionRuns: {
+		unit: "{run}", description: "Verdicts given to the runs of each version of a service.",
+		labels: []label{labelVersion, labelVerdict}, oftenRetracted: true,
+	},
+	vocab.MetricCheckpointFailedRuns: {
+		unit: "{run}", description: "Runs that failed a checkpoint, by the verdict that they ended with.",
+		labels: []label{labelVerdict}, oftenRetracted: true,
 	},
 }
 
@@ -102,12 +120,14 @@ func metricDescription(metric vocab.Metric, dir direction) string {
 	return catalog[metric].description
 }
 
-// LabelNames lists every built-in label.
-func LabelNames() []string {
+// ReservedLabels lists the built-in labels that no dimension may be named like.
+func ReservedLabels() []string {
 	names := []string{labelService, labelAgent, labelTenant, labelOverflow}
 	for _, definition := range catalog {
 		for _, label := range definition.labels {
-			names = append(names, string(label))
+			if !slices.Contains(yielding, label) {
+				names = append(names, string(label))
+			}
 		}
 	}
 	return names
@@ -115,11 +135,14 @@ func LabelNames() []string {
 
 // ownLabels blanks the fields that the metric has no label for, which would
 // otherwise make two series that look the same.
-func ownLabels(all report.Series) report.Series {
+func (s *Settings) ownLabels(all report.Series) report.Series {
 	own := report.Series{Metric: all.Metric}
 	for _, label := range catalog[all.Metric].labels {
+		if s.replaces(label) {
+			continue
+		}
 		switch label {
-		case labelTool, labelModel:
+		case labelTool, labelModel, labelVersion:
 			own.Name = labelValue(all.Name)
 		case labelVerdict:
 			own.Verdict = all.Verdict
@@ -129,6 +152,10 @@ func ownLabels(all report.Series) report.Series {
 			own.Silent = all.Silent
 		case labelCause:
 			own.Cause = all.Cause
+		case labelCategory:
+			own.Category = all.Category
+		case labelReply:
+			own.Reply = all.Reply
 		case labelResolution:
 			own.Resolution = all.Resolution
 		case labelOutcome:
@@ -142,4 +169,11 @@ func ownLabels(all report.Series) report.Series {
 		}
 	}
 	return own
+}
+
+// replaces reports whether a dimension takes the place of a label.
+func (s *Settings) replaces(own label) bool {
+	return slices.Contains(yielding, own) && slices.ContainsFunc(s.Dimensions, func(d Dimension) bool {
+		return PrometheusLabel(d.Name) == PrometheusLabel(string(own))
+	})
 }

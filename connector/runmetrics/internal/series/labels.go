@@ -37,9 +37,9 @@ type key struct {
 
 // overflowed keeps the labels that have a closed set of values, so that alerts
 // on verdicts and outcomes still see the count.
-func (k key) overflowed() key {
+func (k key) overflowed(s *Settings) key {
 	k.own.Name = otherName
-	return key{own: ownLabels(k.own), service: otherName, agent: otherName, overflow: true}
+	return key{own: s.ownLabels(k.own), service: otherName, agent: otherName, overflow: true}
 }
 
 // detached returns a key that does not share memory with a batch.
@@ -85,7 +85,7 @@ func (t *Table) putLabels(attrs pcommon.Map, k *key) {
 	put(labelAgent, k.agent)
 	for _, label := range own {
 		switch name := string(label); label {
-		case labelTool, labelModel:
+		case labelTool, labelModel, labelVersion:
 			put(name, k.own.Name)
 		case labelVerdict:
 			put(name, k.own.Verdict.String())
@@ -95,6 +95,10 @@ func (t *Table) putLabels(attrs pcommon.Map, k *key) {
 			attrs.PutBool(name, k.own.Silent)
 		case labelCause:
 			put(name, k.own.Cause.String())
+		case labelCategory:
+			put(name, k.own.Category.String())
+		case labelReply:
+			put(name, k.own.Reply.String())
 		case labelResolution:
 			put(name, k.own.Resolution.String())
 		case labelOutcome:
@@ -116,4 +120,14 @@ func (t *Table) putLabels(attrs pcommon.Map, k *key) {
 	if k.overflow {
 		attrs.PutBool(labelOverflow, true)
 	}
+}
+
+// PrometheusLabel spells a name as Prometheus does, where a.b and a_b are one label.
+func PrometheusLabel(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, name)
 }

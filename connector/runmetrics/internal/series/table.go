@@ -90,7 +90,7 @@ func (t *Table) keyOf(entry *wire.TallyEntry, resource pcommon.Resource) key {
 		t.dimensions = string(t.scratch)
 	}
 	return key{
-		own:        ownLabels(entry.Series),
+		own:        t.settings.ownLabels(entry.Series),
 		service:    cmp.Or(labelValue(entry.Service), unknownService),
 		agent:      labelValue(entry.Agent),
 		dimensions: t.dimensions,
@@ -105,7 +105,7 @@ func (t *Table) row(k key, now pcommon.Timestamp) *row {
 	metric := k.own.Metric
 	if !k.overflow {
 		if t.settings.MaxSeries > 0 && t.named[metric] >= t.settings.MaxSeries {
-			return t.row(k.overflowed(), now)
+			return t.row(k.overflowed(t.settings), now)
 		}
 		t.named[metric]++
 	}
