@@ -20,7 +20,7 @@ import (
 	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
-var writeFixture = flag.Bool("write-journal", false, "write testdata/journal-v<version>.json, for a version that has none yet")
+var writeFixture = flag.Bool("write-journal", false, "write the fixtures of a version that has none yet")
 
 // The fixtures hold the first part of these runs. Redos after the upgrade show
 // that the hashes of targets and checks still mean the same.
@@ -39,7 +39,7 @@ var (
 
 const releasedOpenSpans = 6
 
-func writeJournalFixture(t *testing.T) {
+func writeBasicJournal(t *testing.T) durable {
 	t.Helper()
 	d := startDurable(t, func(s *tracker.Settings) { s.MaxMemory, s.MaxTenants = 2000, 2 })
 	d.send(releasedEvicted[:2]...)
@@ -61,48 +61,55 @@ func writeJournalFixture(t *testing.T) {
 		"kafka.topic": {"spans"}, "kafka.partition": {"0"}, "kafka.offset": {"0"},
 	})})
 	require.NoError(t, d.ConsumeTraces(fromKafka, Batch(releasedOpen[:releasedOpenSpans]...)))
+	return d
+}
 
-	text, err := json.MarshalIndent(d.contents(), "", "  ")
-	require.NoError(t, err)
-	path := fmt.Sprintf("testdata/journal-v%d.json", journal.Version)
-	require.NoFileExists(t, path, "a released fixture never changes")
-	require.NoError(t, os.WriteFile(path, append(text, '\n'), 0o600))
+func continueBasicJournal(t *testing.T, d durable) {
+	t.Helper()
+	assert.Equal(t, []string{"clean/clean root 1"}, d.after(0))
+	assert.EqualValues(t, "x-tenant=acme", d.last().sentAs)
+
+	d.send(releasedEnded...)
+	d.expect(grace)
+	d.send(releasedOpen[releasedOpenSpans:]...)
+	d.expect(grace, "recovered/redone root 1")
+	assert.Equal(t, int64(3), d.last().Failures.Redone)
+	assert.Equal(t, []string{"note"}, d.last().Evidence[0].ChangedArguments)
+	d.send(releasedEvicted[2:]...)
+	d.expect(grace, "unknown/evidence_lost root 2")
+	d.send(spansOf(7, chat(Agent(Write("b"), LLM())))...)
+	d.expect(grace, "clean/clean root 2")
+	assert.Equal(t, int64(-1), d.totals()[report.Series{Metric: vocab.MetricRuns, Verdict: vocab.VerdictWaiting, Reason: vocab.ReasonUser}])
 }
 
 func TestJournalOfEveryReleaseOpensWhole(t *testing.T) {
-	if *writeFixture {
-		writeJournalFixture(t)
-	}
-	fixtures, err := filepath.Glob("testdata/journal-v*.json")
-	require.NoError(t, err)
-	require.Len(t, fixtures, journal.Version, "each version needs a fixture: see -write-journal")
-	for _, path := range fixtures {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			text, err := os.ReadFile(path)
-			require.NoError(t, err)
-			var values map[string][]byte
-			require.NoError(t, json.Unmarshal(text, &values))
-			d := durable{newRig(t), newDisk(t)}
-			for key, value := range values {
-				require.NoError(t, d.disk.Set(t.Context(), key, value))
-			}
-			d.clock.Advance(time.Hour)
-			d.crash()
-			require.Zero(t, d.journalErrors)
-			assert.Equal(t, []string{"clean/clean root 1"}, d.after(0))
-			assert.EqualValues(t, "x-tenant=acme", d.last().sentAs)
-
-			d.send(releasedEnded...)
-			d.expect(grace)
-			d.send(releasedOpen[releasedOpenSpans:]...)
-			d.expect(grace, "recovered/redone root 1")
-			assert.Equal(t, int64(3), d.last().Failures.Redone)
-			assert.Equal(t, []string{"note"}, d.last().Evidence[0].ChangedArguments)
-			d.send(releasedEvicted[2:]...)
-			d.expect(grace, "unknown/evidence_lost root 2")
-			d.send(spansOf(7, chat(Agent(Write("b"), LLM())))...)
-			d.expect(grace, "clean/clean root 2")
-			assert.Equal(t, int64(-1), d.totals()[report.Series{Metric: vocab.MetricRuns, Verdict: vocab.VerdictWaiting, Reason: vocab.ReasonUser}])
-		})
+	for suffix, story := range map[string]struct {
+		rig, write func(*testing.T) durable
+		carryOn    func(*testing.T, durable)
+	}{
+		"":      {func(t *testing.T) durable { t.Helper(); return durable{newRig(t), newDisk(t)} }, writeBasicJournal, continueBasicJournal},
+		"-full": {fullRig, writeFullJournal, continueFullJournal},
+	} {
+		for version := 1; version <= journal.Version; version++ {
+			path := fmt.Sprintf("testdata/journal-v%d%s.json", version, suffix)
+			t.Run(filepath.Base(path), func(t *testing.T) {
+				text, err := os.ReadFile(path)
+				if *writeFixture && version == journal.Version && os.IsNotExist(err) {
+					text, err = json.MarshalIndent(story.write(t).contents(), "", "  ")
+					require.NoError(t, os.WriteFile(path, append(text, '\n'), 0o600))
+				}
+				require.NoError(t, err, "each version needs its fixtures: see -write-journal")
+				var values map[string][]byte
+				require.NoError(t, json.Unmarshal(text, &values))
+				d := story.rig(t)
+				for key, value := range values {
+					require.NoError(t, d.disk.Set(t.Context(), key, value))
+				}
+				d.clock.Advance(2 * time.Hour)
+				d.crash()
+				require.Zero(t, d.journalErrors)
+				story.carryOn(t, d)
+			})
+		}
 	}
 }

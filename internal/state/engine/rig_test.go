@@ -34,12 +34,15 @@ const (
 	tenantKey   = "x-tenant"
 )
 
+var rigStart = agenttest.Past.Add(1000 * time.Hour)
+
 // rig is an engine on a fake clock, with the end of its pipeline.
 type rig struct {
 	*engine.Engine
 	t        testing.TB
 	clock    *clockwork.FakeClock
 	settings tracker.Settings
+	reading  intake.Settings
 
 	// downstream may refuse a batch, or take its time over it.
 	downstream func(ptrace.Traces) error
@@ -62,7 +65,7 @@ type verdict struct {
 func newRig(tb testing.TB, changes ...func(*tracker.Settings)) *rig {
 	tb.Helper()
 	r := &rig{
-		t: tb, clock: clockwork.NewFakeClockAt(agenttest.Past.Add(1000 * time.Hour)), evictions: map[tracker.Eviction]int{},
+		t: tb, clock: clockwork.NewFakeClockAt(rigStart), evictions: map[tracker.Eviction]int{},
 		settings: tracker.Settings{
 			Grace: grace, OrphanGrace: orphanGrace, IdleTimeout: idleTimeout,
 			LateWindow: lateWindow, WaitWindow: waitWindow, MaxRunDuration: maxDuration,
@@ -85,7 +88,7 @@ func startRig(tb testing.TB, changes ...func(*tracker.Settings)) *rig {
 
 // replaceEngine abandons the engine, as a crash would.
 func (r *rig) replaceEngine() {
-	reader, err := intake.New(intake.Settings{}, componenttest.NewNopTelemetrySettings())
+	reader, err := intake.New(r.reading, componenttest.NewNopTelemetrySettings())
 	require.NoError(r.t, err)
 	next, err := consumer.NewTraces(r.receive)
 	require.NoError(r.t, err)
