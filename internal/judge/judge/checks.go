@@ -14,6 +14,29 @@ func (s *successes) redoChecks(checks []record.Check) redo {
 			continue
 		}
 		one := s.redoCheck(&checks[i])
+		if one.proof != proven {
+			if parts := s.redoOperands(&checks[i]); parts.proof > one.proof {
+				one = parts
+			}
+		}
+		if one.proof == unproven {
+			return redo{}
+		}
+		all = all.and(one)
+	}
+	return all
+}
+
+// redoOperands lets tests that failed together pass one by one.
+func (s *successes) redoOperands(failed *record.Check) redo {
+	var all redo
+	if failed.Goal != record.GoalTest || len(failed.Operands) < 2 {
+		return all
+	}
+	part := *failed
+	for i := range failed.Operands {
+		part.Operands = failed.Operands[i : i+1]
+		one := s.redoCheck(&part)
 		if one.proof == unproven {
 			return redo{}
 		}
@@ -38,8 +61,10 @@ func (s *successes) redoCheck(failed *record.Check) redo {
 // weigh says how well a pass shows that all of a failure was run again.
 func weigh(passed, failed *record.Check) proof {
 	narrower := !hasAll(failed.Narrowing, passed.Narrowing)
+	// The same check with more left out is only a part of it.
+	isPart := narrower && hasAll(passed.Narrowing, failed.Narrowing) && (len(failed.Operands) == 0 || hasAll(passed.Operands, failed.Operands))
 	switch {
-	case !coversOperands(passed, failed), narrower && len(failed.Operands)+len(failed.Narrowing) == 0:
+	case !coversOperands(passed, failed), isPart:
 		return unproven
 	case narrower:
 		// What it left out may or may not be what failed.

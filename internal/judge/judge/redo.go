@@ -76,9 +76,13 @@ func (s *successes) add(call *assemble.Call) {
 		s.byTool[action.Called] = append(s.byTool[action.Called], call)
 	}
 	if action.Target.Source.Visible() {
-		for _, target := range append([]record.Digest{action.Target.Digest}, action.Files...) {
-			key := groupTarget{action.Group, target}
-			s.byTarget[key] = append(s.byTarget[key], call)
+		s.addTarget(groupTarget{action.Group, action.Target.Digest}, call)
+		group := action.Group
+		if action.Effect == vocab.EffectShell {
+			group = record.FileGroup
+		}
+		for _, file := range action.Files {
+			s.addTarget(groupTarget{group, file}, call)
 		}
 	} else {
 		s.hidden[action.Tool] = call
@@ -89,8 +93,13 @@ func (s *successes) add(call *assemble.Call) {
 	}
 }
 
-// redo finds the call that best stands as a redo of the failed action.
-func (s *successes) redo(failed *record.Action) redo {
+func (s *successes) addTarget(key groupTarget, call *assemble.Call) {
+	s.byTarget[key] = append(s.byTarget[key], call)
+}
+
+// redo finds the call that best stands as a redo of a failure.
+func (s *successes) redo(failure *assemble.Call) redo {
+	failed := &failure.Tool.Action
 	sameTool := s.byTool[failed.Tool]
 	if !failed.Target.Source.Visible() {
 		if len(sameTool) == 0 {
@@ -113,9 +122,14 @@ func (s *successes) redo(failed *record.Action) redo {
 	}
 	for _, call := range nearest(sameTool) {
 		// One tool may both read and write, and its reads redo no write.
-		alike := call.Tool.Action.Effect != vocab.EffectRead || failed.Effect == vocab.EffectRead
-		if failed.Tool != "" && alike && neverHadTarget(failed, &call.Tool.Action) {
+		if failed.Tool == "" || call.Tool.Action.Effect == vocab.EffectRead && failed.Effect != vocab.EffectRead {
+			continue
+		}
+		switch shown := correction(failure, &call.Tool.Action); {
+		case shown == proven:
 			return redo{proven, call}
+		case shown > found.proof:
+			found = redo{shown, call}
 		}
 	}
 	if by := s.hidden[failed.Tool]; by != nil {
@@ -129,56 +143,13 @@ func nearest[T any](latestFirst []T) iter.Seq2[int, T] {
 	return slices.Backward(latestFirst[max(0, len(latestFirst)-lookAhead):])
 }
 
-// mayDiffer reports whether two calls on one target may be two actions, as a refund and a note on one order are.
-func mayDiffer(failed, later *record.Action) bool {
-	return failed.Tool == later.Tool && failed.Effect != vocab.EffectRead && slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
-		return argument.Qualifies && !keeps(later, argument)
-	})
-}
-
-// neverHadTarget reports whether the failed call lacked some of what names
-// the later call's target. Whatever it did name must be unchanged: else it had a target,
-// and the later call is about another.
-func neverHadTarget(failed, later *record.Action) bool {
-	switch {
-	case failed.Target.Source == vocab.TargetSourceMissing, failed.Tool != later.Tool:
-		return true
-	case failed.Target.Source == vocab.TargetSourceDeclared, later.Target.Source == vocab.TargetSourceArguments:
-		return false
-	case later.Target.Source == vocab.TargetSourceRule && failed.Target.Source != vocab.TargetSourceRule:
-		return true
-	}
-	leftOut := false
-	for _, argument := range later.Arguments {
-		had := findArgument(failed, argument.Name)
-		if argument.NamesTarget && had != nil && had.Value != argument.Value {
-			return false
-		}
-		leftOut = leftOut || argument.NamesTarget && had == nil
-	}
-	return leftOut && !slices.ContainsFunc(failed.Arguments, func(argument record.Argument) bool {
-		return argument.NamesTarget && !keeps(later, argument)
-	})
-}
-
-// keeps reports whether an action has the argument, with the same value.
-func keeps(action *record.Action, argument record.Argument) bool {
-	kept := findArgument(action, argument.Name)
-	return kept != nil && kept.Value == argument.Value
-}
-
-func findArgument(action *record.Action, name string) *record.Argument {
-	for i := range action.Arguments {
-		if action.Arguments[i].Name == name {
-			return &action.Arguments[i]
-		}
-	}
-	return nil
-}
-
-// redoFiles wants a later edit of every file in a patch, and gives the one that completes them.
+// redoFiles wants a later edit of every file in an edit, and gives the one that completes them.
 func (s *successes) redoFiles(failed *record.Action) redo {
 	var all redo
+	if failed.Effect == vocab.EffectShell {
+		// The line may have failed for something else that it did.
+		return all
+	}
 	for _, file := range failed.Files {
 		edits := s.byTarget[groupTarget{failed.Group, file}]
 		if len(edits) == 0 {

@@ -34,7 +34,7 @@ func (s *Settings) resolve(calls []assemble.Call) []Failure {
 
 func (s *Settings) resolveOne(call *assemble.Call, later *successes, toleratedLater bool) Failure {
 	action := &call.Tool.Action
-	found := later.redo(action)
+	found := later.redo(call)
 	f := Failure{Call: call, toleratedByRule: call.Tool.Tolerated || toleratedLater}
 	ruleDecided := call.Result.Basis == vocab.BasisFailedWhen || action.Target.Source == vocab.TargetSourceRule
 	switch {

@@ -96,6 +96,10 @@ type Argument struct {
 	NamesTarget bool
 	// Qualifies is set when it is not, but a call with another value may do something else to that target.
 	Qualifies bool
+	// Handle is set when it stands for an element of a web page, which a later call may know by another.
+	Handle bool
+	// Batch is set when it lists several calls for a wrapper to make.
+	Batch bool
 	// Refused is set when the call failed because its tool has no such argument.
 	Refused bool
 }

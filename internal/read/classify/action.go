@@ -6,9 +6,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/classify/shell"
 	"github.com/runfailure/runfailure/internal/read/classify/target"
-	"github.com/runfailure/runfailure/internal/read/classify/toolname"
 	"github.com/runfailure/runfailure/internal/read/dialect"
 	"github.com/runfailure/runfailure/internal/read/label"
 )
@@ -16,17 +14,13 @@ import (
 // maxWrappers is how many generic wrappers deep a tool is looked for.
 const maxWrappers = 3
 
-var (
-	fileGroup  = label.Hash("files")
-	shellGroup = label.Hash("shells")
-)
-
 // readAction fills in what a call set out to do, and returns the tool that it stands for.
 func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 	called := w.tool(call.Tool)
 	t, args := called, &w.arguments
 	args.Read(&t.Tool, call.Arguments)
 	for range maxWrappers {
+		args.OpenBatch()
 		inner, ok := args.Wrapped()
 		if !ok {
 			break
@@ -40,7 +34,7 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 		Rule: t.rule.Name, EffectByRule: t.rule.Effect != vocab.EffectNone, Once: t.rule.Once,
 	}
 	command, hasCommand := args.Command(t.Traits.Shell || t.rule.Effect == vocab.EffectShell)
-	action.Effect, action.Group = w.effectAndGroup(t, command.Line)
+	w.readEffect(action, t, command.Line)
 	if action.Effect == vocab.EffectShell && hasCommand {
 		w.readCommand(action, t, command)
 	} else {
@@ -56,39 +50,12 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 	if action.Target.Source.Visible() {
 		start := len(w.hashes)
 		w.hashes = args.AppendTo(w.hashes)
-		action.Arguments, action.Files = slices.Clip(w.hashes[start:]), args.Files()
+		action.Arguments = slices.Clip(w.hashes[start:])
+		if action.Effect != vocab.EffectShell {
+			action.Files = args.Files()
+		}
 	}
 	return t
-}
-
-func (w *Worker) effectAndGroup(t *tool, command string) (vocab.Effect, record.Hash) {
-	effect, group := t.rule.Effect, t.ownGroup
-	method := ""
-	if t.Traits.SendsRequest {
-		method = w.arguments.HTTPMethod()
-	}
-	safeMethod := method == "GET" || method == "HEAD" || method == "OPTIONS"
-	switch traits := &t.Traits; {
-	case effect != vocab.EffectNone:
-	case traits.Shell, command != "" && !traits.NoShell && (traits.MayBeShell || shell.IsCommandLine(command)):
-		effect = vocab.EffectShell
-	case traits.Reads && (method == "" || safeMethod):
-		effect = vocab.EffectRead
-	case safeMethod, (traits.EditsFile || !traits.Writes) && toolname.IsReadOperation(w.arguments.Operation()):
-		// An editor's "view" or an HTTP GET must not redo a write by the same tool.
-		return vocab.EffectRead, ^group
-	default:
-		effect = vocab.EffectWrite
-	}
-	switch {
-	case t.ruleGroup != 0:
-		group = t.ruleGroup
-	case effect == vocab.EffectShell:
-		group = shellGroup
-	case effect == vocab.EffectWrite && t.Traits.EditsFile:
-		group = fileGroup
-	}
-	return effect, group
 }
 
 func (w *Worker) readCommand(action *record.Action, t *tool, command target.Command) {
@@ -111,7 +78,7 @@ func (w *Worker) readCommand(action *record.Action, t *tool, command target.Comm
 	action.Rehearsal = action.Rehearsal || line.Rehearsal
 	action.Explores = !w.classifier.shellAll && !slices.ContainsFunc(line.Checks, func(c record.Check) bool { return !c.Blameless })
 	if !byRule {
-		action.Checks = line.Checks
+		action.Checks, action.Files = line.Checks, target.OfFiles(line.Writes)
 	}
 }
 

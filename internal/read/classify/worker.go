@@ -48,6 +48,8 @@ type tool struct {
 	excerpts bool
 	// ownGroup is the group of this tool alone, and ruleGroup the user's, if any.
 	ownGroup, ruleGroup record.Hash
+	// databaseGroup is that of the tools that run statements on the same database.
+	databaseGroup record.Hash
 }
 
 func (w *Worker) tool(name string) *tool {
@@ -60,7 +62,7 @@ func (w *Worker) tool(name string) *tool {
 	t := &tool{shown: label.Identifier(name), rule: w.classifier.ruleFor(trimmed), excerpts: w.classifier.excerpts}
 	t.Tool = target.Tool{Traits: toolname.Read(trimmed), Paths: t.rule.Target}
 	if trimmed != "" {
-		t.ownGroup = label.Hash("tool " + trimmed)
+		t.ownGroup, t.databaseGroup = label.Hash("tool "+trimmed), label.Hash("tool "+toolname.Database(trimmed))
 	}
 	if t.rule.Group != "" {
 		t.ruleGroup = label.Hash("group " + t.rule.Group)

@@ -160,7 +160,7 @@ func (c *Coder) action(a *record.Action) {
 		Text(c, &argument.Name)
 		Number(c, &argument.Value)
 		hasGist := argument.Gist != 0
-		c.Flags(&argument.NamesTarget, &argument.Qualifies, &argument.Refused, &hasGist)
+		c.Flags(&argument.NamesTarget, &argument.Qualifies, &argument.Refused, &hasGist, &argument.Handle, &argument.Batch)
 		if hasGist {
 			Number(c, &argument.Gist)
 		}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 // addCommand notes the checks that a simple command runs.
 func (r *Reader) addCommand(written command, at position) {
 	c := written.launched()
+	r.remote = r.remote || c.program() == "ssh" || containerPrograms[written.program()]
 	if script := c.inlineScript(); script != "" {
 		r.readLine(script, at)
 		return
@@ -19,6 +21,7 @@ func (r *Reader) addCommand(written command, at position) {
 		r.rehearses = true
 		return
 	}
+	r.addEdit(c, at)
 	r.scope = record.Check{Narrowing: c.narrowing(), DefaultOperands: c.pushesOwnBranch()}
 	defer func() { r.scope = record.Check{} }()
 	switch program := c.program(); {
@@ -150,6 +153,9 @@ func (r *Reader) add(at position, operands []string, name ...string) {
 	}
 	start := len(r.operands)
 	for i := range operands {
+		if check.Goal == record.GoalTest && path.IsAbs(operands[i]) {
+			operands[i] = scriptPath(operands[i])
+		}
 		if operands[i] = cleanOperand(name[0], operands[i]); operands[i] != "" {
 			r.operands = append(r.operands, label.Hash(operands[i]))
 		}
@@ -164,7 +170,7 @@ func (r *Reader) add(at position, operands []string, name ...string) {
 	r.operands = r.operands[:start+len(hashes)]
 	if len(hashes) > 0 {
 		check.Operands, start = slices.Clip(hashes), len(r.operands)
-		if r.operands = appendEnclosing(r.operands, name, operands); len(r.operands) > start {
+		if r.operands = appendEnclosing(r.operands, name[0], check.Goal, operands); len(r.operands) > start {
 			check.Enclosing = slices.Clip(r.operands[start:])
 		}
 	}

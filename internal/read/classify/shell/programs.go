@@ -82,6 +82,9 @@ var (
 
 	nodeExtensions = words.SetOf(`.cjs .js .mjs .ts`)
 
+	// sourceExtensions tell a file from a test's dotted name.
+	sourceExtensions = words.SetOf(`.bats .cjs .exs .feature .go .js .jsx .mjs .php .py .rb .sh .ts .tsx .yaml .yml`)
+
 	// launchers run the command that follows their own flags.
 	launchers = words.SetOf(`builtin bunx command cross-env doas dotenv env exec nice nohup npx pnpx setsid stdbuf sudo time timeout uvx xvfb-run`)
 	// launchingSubcommands do the same, after one more word.
@@ -171,6 +174,8 @@ var (
 	narrowingFlags = words.SetOf(`
 		--deselect --exclude --extend-exclude --grep --ignore --ignore-glob --ignore-pattern --testNamePattern
 		--testPathIgnorePatterns --testPathPattern`)
+	// testScriptFlags do so in a project's own test runner, which tends to take after pytest or Django.
+	testScriptFlags   = words.SetOf(`--exclude-tag --filter --tag -k`)
 	ownNarrowingFlags = map[string]words.Set{
 		"cargo":   words.SetOf(`--skip`),
 		"dotnet":  words.SetOf(`--filter`),

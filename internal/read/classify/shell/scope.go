@@ -36,7 +36,7 @@ func (c command) narrowing() (hashes []record.Hash) {
 }
 
 func narrows(program, flag string) bool {
-	return narrowingFlags[flag] || ownNarrowingFlags[program][flag]
+	return narrowingFlags[flag] || ownNarrowingFlags[program][flag] || testScriptFlags[flag] && isTestScript(program)
 }
 
 // pushesOwnBranch reports whether c is a push of the current branch, bare or with the upstream that a bare one lacked.
@@ -48,11 +48,9 @@ func (c command) pushesOwnBranch() bool {
 }
 
 // appendEnclosing appends the operands that would each take in all of these cleaned ones:
-// tests/a.py and tests for tests/a.py::test_x, or pkg/... for Go's pkg/a.
-func appendEnclosing(hashes []record.Hash, name, operands []string) []record.Hash {
-	program := name[0]
-	runsTests := scriptRunners[program] && strings.Contains(name[len(name)-1], "test")
-	if len(operands) == 0 || !checkPrograms[program] && !runsTests && program != "go" {
+// tests/a.py and tests for tests/a.py::test_x, app.tests for app.tests.Case, or pkg/... for Go's pkg/a.
+func appendEnclosing(hashes []record.Hash, program string, goal record.Goal, operands []string) []record.Hash {
+	if len(operands) == 0 || !checkPrograms[program] && goal != record.GoalTest && program != "go" {
 		return hashes
 	}
 	outer, suffix := operands[0], ""
@@ -72,10 +70,18 @@ func parentOf(operand string) string {
 	if at := strings.LastIndex(operand, "::"); at >= 0 {
 		return operand[:at]
 	}
+	if isDotted(operand) {
+		return operand[:strings.LastIndexByte(operand, '.')]
+	}
 	return path.Dir(operand)
+}
+
+// isDotted reports whether an operand names a test by its module, as unittest and Django do, and not a file.
+func isDotted(operand string) bool {
+	return strings.LastIndexByte(operand, '.') > 0 && !strings.Contains(operand, "/") && !sourceExtensions[path.Ext(operand)]
 }
 
 func encloses(outer, operand string) bool {
 	rest, ok := strings.CutPrefix(operand, outer)
-	return ok && (rest == "" || rest[0] == '/' || strings.HasPrefix(rest, "::"))
+	return ok && (rest == "" || rest[0] == '/' || strings.HasPrefix(rest, "::") || rest[0] == '.' && isDotted(operand))
 }

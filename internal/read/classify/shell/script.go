@@ -15,6 +15,11 @@ func isScriptCheck(name string) bool {
 	return false
 }
 
+// isTestScript reports whether a program is a project's own test runner, such as bin/test or runtests.py.
+func isTestScript(program string) bool {
+	return program == "manage.py" || program == "unittest" || runsSuite(program) || hasWord(program, "test")
+}
+
 // isNamedCheck takes check:types and type-check, but not check-updates or health-check.
 func isNamedCheck(script string) bool {
 	return slices.Contains(strings.Split(script, ":"), "check") || script == "type-check" || script == "check-types"

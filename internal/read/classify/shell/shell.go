@@ -28,6 +28,8 @@ type Line struct {
 	Checks []record.Check
 	// Rehearsal is set when a command is a dry run or asks for help, and none is a real check.
 	Rehearsal bool
+	// Writes are the files that the line has surely written if it passes.
+	Writes []string
 }
 
 // Reader reads command lines. It is not safe for concurrent use.
@@ -46,6 +48,10 @@ type Reader struct {
 	rehearses bool
 	hasCheck  bool
 	shells    int
+	writes    []string
+	// dir is where the line has gone with cd, and remote is set once it has gone to a container or another host.
+	dir    string
+	remote bool
 }
 
 // Reset makes the memory of the lines read so far available again.
@@ -54,6 +60,7 @@ func (r *Reader) Reset() { r.checks, r.operands = r.checks[:0], r.operands[:0] }
 // Read returns what a command line does.
 func (r *Reader) Read(line string) Line {
 	r.lineStart, r.rehearses, r.hasCheck = len(r.checks), false, false
+	r.writes, r.dir, r.remote = nil, "", false
 	r.readLine(line, position{})
 	if !r.hasCheck {
 		r.checks = r.checks[:r.lineStart]
@@ -63,9 +70,9 @@ func (r *Reader) Read(line string) Line {
 		r.addWholeLine(line)
 	}
 	if len(r.checks) == r.lineStart {
-		return Line{Rehearsal: r.rehearses}
+		return Line{Rehearsal: r.rehearses, Writes: r.writes}
 	}
-	return Line{Checks: slices.Clip(r.checks[r.lineStart:])}
+	return Line{Checks: slices.Clip(r.checks[r.lineStart:]), Writes: r.writes}
 }
 
 func (r *Reader) addWholeLine(line string) {
@@ -78,7 +85,7 @@ func (r *Reader) addWholeLine(line string) {
 }
 
 func (r *Reader) readLine(line string, at position) {
-	if r.shells == maxShells || len(r.Custom) == 0 && (!r.All || r.shells == 0) && !mayHoldCheck(line) {
+	if r.shells == maxShells || len(r.Custom) == 0 && (!r.All || r.shells == 0) && !mayHoldCheck(line) && !mayWriteFile(line) {
 		return
 	}
 	r.shells++

@@ -203,3 +203,14 @@ func TestGoals(t *testing.T) {
 		}
 	}
 }
+
+func TestWrites(t *testing.T) {
+	for line, want := range map[string][]string{
+		"cat > a.md <<'E'\nx > y\nE": {"a.md"}, "mkdir -p d && echo x >> 'd/a b'": {"d/a b"}, "printf x | sudo tee -a /etc/a": {"/etc/a"},
+		"sed -i s/a/b/ a.go": {"a.go"}, "cd /srv && sed -i.bak 's/a/b/' a.go": {"/srv/a.go"}, "bash -lc 'echo x > a'": {"a"},
+		"cd docs && echo x > a": nil, "echo x > a; ls": nil, "echo x > a || true": nil, "echo x 2> a > /dev/null": nil, "echo 'x > a'": nil,
+		"sed -n 1p a.go": nil, "echo x && pytest > a": nil, "ssh host 'echo x > a'": nil, "docker exec app sed -i s/a/b/ a": nil,
+	} {
+		assert.Equal(t, want, read(line).Writes, line)
+	}
+}

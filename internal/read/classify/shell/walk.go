@@ -70,6 +70,7 @@ func (w walker) stmt(stmt *syntax.Stmt, at position) {
 	}
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
+		w.addRedirects(stmt, at)
 		w.call(cmd, at)
 	case *syntax.BinaryCmd:
 		w.binary(cmd, at)

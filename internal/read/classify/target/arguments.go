@@ -50,6 +50,11 @@ type argument struct {
 	// obscured is set when some of the value was cut or redacted.
 	obscured    bool
 	namesTarget bool
+	// isStatement is set for SQL or GraphQL, and gist is its Reading's.
+	isStatement bool
+	gist        uint32
+	// isBatch is set for a wrapper's list of several calls.
+	isBatch bool
 }
 
 func (a *argument) isScalar() bool {
@@ -61,6 +66,18 @@ func (a *argument) hasValue() bool {
 		return a.text != ""
 	}
 	return !a.value.Empty()
+}
+
+// spelling tells 7, "7" and [7] apart. They are one target, but turning one into another is a change.
+func (a *argument) spelling() uint32 {
+	switch {
+	case a.value.Kind == literal.KindNumber:
+		return 1
+	case a.isScalar():
+		return 0
+	default:
+		return 2
+	}
 }
 
 // Read replaces the arguments with those of a call of tool. Strings from earlier calls become invalid.
@@ -142,10 +159,11 @@ func (a *Arguments) add(key string, value literal.Value) {
 	arg := argument{name: a.tool.name(key), value: value}
 	if arg.isScalar() {
 		arg.text = strings.TrimSpace(a.arena.Text(value))
-		if arg.folded == "method" && arg.isHTTPMethod() {
+		if methodNames[arg.folded] && arg.isHTTPMethod() {
 			arg.text = strings.ToUpper(arg.text)
 		}
-		arg.digest, arg.obscured = hashText(arg.text, arg.role == rolePath), value.Cut || isObscured(arg.text)
+		arg.obscured = value.Cut || isObscured(arg.text)
+		arg.digest = a.hashScalar(&arg)
 	} else {
 		arg.digest = a.hashValue(value, arg.role == rolePath, 0, &arg.obscured)
 	}
@@ -200,12 +218,10 @@ func (a *Arguments) AppendTo(list []record.Argument) []record.Argument {
 	for _, namesTarget := range [...]bool{true, false} {
 		for i := range a.list {
 			if arg := &a.list[i]; arg.namesTarget == namesTarget && len(list) < limit {
-				value := uint32(arg.digest.Lo)
-				if arg.value.Kind == literal.KindNumber {
-					// 7 and "7" are one target, but turning one into the other is a change.
-					value++
-				}
-				list = append(list, record.Argument{Name: arg.shown, Value: value, NamesTarget: namesTarget, Qualifies: a.qualifies(arg)})
+				list = append(list, record.Argument{
+					Name: arg.shown, Value: uint32(arg.digest.Lo)<<record.SpellingBits | arg.spelling(), Gist: arg.gist,
+					NamesTarget: namesTarget, Qualifies: a.qualifies(arg), Handle: arg.role == roleHandle, Batch: arg.isBatch,
+				})
 			}
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // maxDepth is how deep a value is made canonical. Anything deeper is compared as it was written.
 const maxDepth = 16
 
-// sum is a hash. The journal stores what is derived from it, so the way it is computed must not change.
+// sum is a hash. The journal stores what is derived from it, so a change to how it is computed needs a new version of the rules.
 type sum = xxh3.Uint128
 
 func hashText(text string, isPath bool) sum {
@@ -68,6 +68,29 @@ func plus(a, b sum) sum {
 	return sum{Hi: a.Hi + b.Hi + carry, Lo: lo}
 }
 
+// maxSpelledOut is the longest text that is tried as a list or an object.
+const maxSpelledOut = 4 << 10
+
+// hashScalar gives a list that a model wrote as a text, "[1, 2]" or "a, b", the hash of that list.
+func (a *Arguments) hashScalar(arg *argument) sum {
+	text, isPath := arg.text, arg.role == rolePath
+	switch {
+	case text == "" || len(text) > maxSpelledOut || arg.role == rolePayload:
+	case (text[0] == '[' || text[0] == '{') && literal.Valid(text):
+		return a.hashValue(literal.Only(text), isPath, 0, &arg.obscured)
+	case listRoles.has(arg.role) && strings.Contains(text, ","):
+		var items combined
+		for item := range strings.SplitSeq(text, ",") {
+			items.add(uint64(items.count), hashText(strings.TrimSpace(item), false))
+		}
+		return items.sum(true)
+	}
+	return hashText(text, isPath)
+}
+
+// listRoles are those of ids and recipients.
+var listRoles = setOf(roleID, roleOwnID, roleOwnIDs, roleTitle)
+
 // hashValue gives all spellings of a value one hash. It sets obscured if some of the value cannot be seen.
 func (a *Arguments) hashValue(value literal.Value, isPath bool, depth int, obscured *bool) sum {
 	*obscured = *obscured || value.Cut
@@ -87,14 +110,15 @@ func (a *Arguments) hashValue(value literal.Value, isPath bool, depth int, obscu
 		}
 	} else {
 		for key, member, ok := cursor.Member(); ok; key, member, ok = cursor.Member() {
-			if member.Kind != literal.KindNull {
-				parts.add(xxh3.HashString(a.arena.Text(key)), a.hashValue(member, false, depth+1, obscured))
+			// The fields of a form have names beside their handles.
+			if name := a.arena.Text(key); member.Kind != literal.KindNull && (name != "ref" || !a.tool.Traits.OnPage) {
+				parts.add(xxh3.HashString(name), a.hashValue(member, false, depth+1, obscured))
 			}
 		}
 	}
 	if !cursor.Whole() {
 		return hashText(value.Raw, false)
 	}
-	// A list of one path names the same file as the path.
-	return parts.sum(isPath && value.Kind == literal.KindList)
+	// A list of one names the same thing as its item.
+	return parts.sum(value.Kind == literal.KindList)
 }

@@ -30,14 +30,20 @@ func (a *Arguments) byPatch(excerpt bool) (record.Target, bool) {
 
 func (a *Arguments) addFile(path sum) {
 	if len(a.files) <= record.MaxFiles {
-		var alone combined
-		alone.add(0, path)
-		a.files = append(a.files, alone.sum(true).Bytes())
+		a.files = append(a.files, path.Bytes())
 	}
 }
 
-// Files returns the target that each file of a patch would be alone, once Target has found several.
-// A patch of too many has only its whole target.
+// OfFiles returns the target that an edit of each file would have.
+func OfFiles(paths []string) (files []record.Digest) {
+	for _, path := range paths {
+		files = append(files, hashText(path, true).Bytes())
+	}
+	return files
+}
+
+// Files returns the target that each file of an edit would be alone, once Target has found several.
+// An edit of too many has only its whole target.
 func (a *Arguments) Files() []record.Digest {
 	if len(a.files) < 2 || len(a.files) > record.MaxFiles {
 		return nil

@@ -1,39 +1,20 @@
 package target
 
-import (
-	"strings"
-
-	"github.com/runfailure/runfailure/internal/read/classify/words"
-)
-
-var (
-	httpMethods = words.SetOf(`DELETE GET HEAD OPTIONS PATCH POST PUT`)
-	// statementNames hold the work itself, so that an id beside them is that of a project or a connection.
-	statementNames = words.SetOf(`query sql statement`)
-)
-
-// HTTPMethod returns the method of a call that has a URL, in upper case.
-func (a *Arguments) HTTPMethod() string {
-	if method := a.find("method", "httpmethod"); method != nil && a.present.has(roleURL) && method.isHTTPMethod() {
-		return strings.ToUpper(method.text)
-	}
-	return ""
-}
-
-func (a *argument) isHTTPMethod() bool {
-	return len(a.text) <= len("OPTIONS") && httpMethods[strings.ToUpper(a.text)]
-}
+import "strings"
 
 // qualifies reports whether an argument outside the target tells one action on that target from another.
 func (a *Arguments) qualifies(arg *argument) bool {
 	traits := &a.tool.Traits
-	if arg.namesTarget || !a.guessed || traits.OnPaths || !arg.hasValue() {
+	switch {
+	case arg.namesTarget || !a.guessed || !arg.hasValue():
 		return false
-	}
-	switch arg.folded {
-	case "action", "op", "operation":
+	case arg.isStatement:
+		return true
+	case traits.OnPaths:
+		return false
+	case arg.folded == "action", arg.folded == "op", arg.folded == "operation":
 		return arg.isScalar() && !strings.Contains(arg.text, " ")
-	case "method", "httpmethod":
+	case methodNames[arg.folded]:
 		return arg.isHTTPMethod()
 	}
 	// What is being made has no id yet, so an id is that of its calendar, project or mailbox.

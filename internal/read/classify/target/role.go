@@ -28,6 +28,8 @@ const (
 	roleEnd
 	roleTitle
 	roleSubject
+	// roleHandle stands for an element of a web page until the next snapshot.
+	roleHandle
 	rolePayload
 	// roleRequestID is usually new with each attempt.
 	roleRequestID
@@ -52,13 +54,14 @@ var (
 	dryRunNames     = words.SetOf(`checkonly dry dryrun isdryrun previewonly simulate validateonly whatif`)
 	backgroundNames = words.SetOf(`background isbackground runinbackground`)
 	noiseNames      = words.SetOf(`
-		async attempt attempts backoff callid correlationid cwd debug encoding explanation force
-		idempotencyid idempotencykey idempotencytoken justification nonce overwrite quiet rationale reasoning
+		async attempt attempts backoff callid correlationid currentstep currentstepmetric cwd debug encoding explanation force
+		idempotencyid idempotencykey idempotencytoken includesnapshot justification nextstep nonce overwrite quiet rationale reasoning
 		requiresapproval spanid thought thoughts toolcallid tooluseid traceid verbose wait workdir
 		workingdir workingdirectory`)
 	scopeNames = words.SetOf(`
 		bucket bucketname collection collectionname database namespace repo reponame repository table tablename`)
-	endNames = words.SetOf(`dest destination dst from output source src target`)
+	folderWords = words.SetOf(`dir directory dirname folder`)
+	endNames    = words.SetOf(`dest destination dst from output source src target`)
 	// mainPathNames all mean "the file", so that tools which spell it differently agree.
 	mainPathNames = words.SetOf(`absolutepath file filename filepath notebookpath path relativepath targetfile`)
 	obviousNames  = words.SetOf(`city code expression input location prompt q query question sql task topic value`)
@@ -86,6 +89,8 @@ func roleOf(name []string, tool *toolname.Traits) role {
 	joined, first, last := strings.Join(name, ""), name[0], name[len(name)-1]
 	owned := mentions(tool.Words, name[:len(name)-1])
 	switch {
+	case tool.OnPage && handleNames[joined]:
+		return roleHandle
 	case owned && last == "ids":
 		return roleOwnIDs
 	case owned && idWords[last]:

@@ -66,23 +66,45 @@ func (a *Arguments) Target(excerpt bool) record.Target {
 			return target
 		}
 	}
-	if !a.wrapped {
+	if traits := &a.tool.Traits; !a.wrapped || (traits.EditsFile || traits.SavesFile) && a.NamesOneFile() {
 		for _, s := range steps {
-			if a.present&s.roles != 0 {
-				return a.pick(s.source, excerpt, func(arg *argument) bool { return (s.roles | s.with).has(arg.role) && arg.hasValue() })
+			if a.present&s.roles == 0 {
+				continue
 			}
+			if s.roles.has(rolePath) && !a.has(func(arg *argument) bool { return arg.role == rolePath && !arg.isFolder }) {
+				// A folder is only where the thing goes.
+				s.with |= setOf(roleTitle)
+			}
+			return a.pick(s.source, excerpt, func(arg *argument) bool { return (s.roles | s.with).has(arg.role) && arg.hasValue() })
 		}
 	}
 	if a.shortened {
 		return Hidden()
 	}
 	if a.present&^payloadAndNoise != 0 {
-		return a.pick(vocab.TargetSourceArguments, excerpt, func(arg *argument) bool { return !payloadAndNoise.has(arg.role) })
+		left := payloadAndNoise
+		if a.present.has(roleHandle) && a.describesElement() {
+			left |= setOf(roleHandle)
+		}
+		return a.pick(vocab.TargetSourceArguments, excerpt, func(arg *argument) bool { return !left.has(arg.role) })
 	}
 	// With nothing else to go by, a structured body or a request's id still tells two calls apart.
 	return a.pick(vocab.TargetSourceArguments, excerpt, func(arg *argument) bool {
 		return arg.role == roleRequestID || arg.role == rolePayload && !arg.isScalar()
 	})
+}
+
+// NamesOneFile reports whether a path, and nothing else, says what the call acts on.
+func (a *Arguments) NamesOneFile() bool {
+	paths := 0
+	for i := range a.list {
+		if arg := &a.list[i]; arg.isFolder {
+			return false
+		} else if arg.role == rolePath {
+			paths++
+		}
+	}
+	return paths == 1 && a.present&setOf(roleURL, roleID, roleOwnID, roleOwnIDs, roleOwnNumber, roleScope, roleEnd) == 0
 }
 
 // Payload stands for the content of a call that names no target.
@@ -116,23 +138,26 @@ func (a *Arguments) pick(source vocab.TargetSource, excerpt bool, wanted func(*a
 
 // addFiles adds the paths in a list such as [{"path": …, "content": …}], and reports whether it had any.
 func (a *Arguments) addFiles(found *selection, files *argument) bool {
-	before := found.count
+	before, alone := found.count, a.tool.Traits.EditsFile && a.NamesOneFile()
 	list := literal.Open(files.value.Raw)
 	for file, ok := list.Item(); ok && file.Kind == literal.KindObject; file, ok = list.Item() {
 		members := literal.Open(file.Raw)
 		for key, value, ok := members.Member(); ok; key, value, ok = members.Member() {
 			if field := a.tool.name(a.arena.Text(key)); field.role == rolePath {
-				a.addValue(found, field.hash, value, true)
+				if digest := a.addValue(found, field.hash, value, true); alone {
+					a.addFile(digest)
+				}
 			}
 		}
 	}
 	return found.count > before
 }
 
-func (a *Arguments) addValue(found *selection, name uint64, value literal.Value, isPath bool) {
+func (a *Arguments) addValue(found *selection, name uint64, value literal.Value, isPath bool) sum {
 	obscured := false
 	digest := a.hashValue(value, isPath, 0, &obscured)
 	found.add(name, digest, obscured, a.arena.Text(value))
+	return digest
 }
 
 func (a *argument) shownValue() string {

@@ -35,6 +35,8 @@ type name struct {
 	role   role
 	// obvious is set when the name adds nothing to the value, so that the value alone, as some producers record it, is the same target.
 	obvious bool
+	// isFolder is set for a path that is named as a folder's.
+	isFolder bool
 }
 
 func (t *Tool) name(raw string) *name {
@@ -48,6 +50,7 @@ func (t *Tool) name(raw string) *name {
 		hash: xxh3.HashString(raw), role: roleOf(split, &t.Traits),
 	}
 	n.obvious = n.role == rolePath || obviousNames[n.folded] || mentions(t.Traits.Words, split)
+	n.isFolder = n.role == rolePath && folderWords.Any(split)
 	if mainPathNames[n.folded] {
 		n.hash = xxh3.HashString("path")
 	}

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/read/classify/words"
@@ -17,6 +18,24 @@ func (a *Arguments) Wrapped() (tool string, ok bool) {
 		return "", false
 	}
 	return name.text, true
+}
+
+// OpenBatch replaces the arguments of a wrapper that runs a list of calls with its one call, if it has only one.
+func (a *Arguments) OpenBatch() {
+	if !a.tool.Traits.Dispatches || !a.Whole() {
+		return
+	}
+	batch := a.find("tools", "calls", "toolcalls")
+	if batch == nil || batch.value.Kind != literal.KindList {
+		return
+	}
+	calls := literal.Open(batch.value.Raw)
+	first, _ := calls.Item()
+	if _, batch.isBatch = calls.Item(); first.Kind == literal.KindObject && !batch.isBatch {
+		list := batch.name
+		a.list = slices.DeleteFunc(a.list, func(arg argument) bool { return arg.name == list })
+		a.readObject(first.Raw)
+	}
 }
 
 // Unwrap replaces a wrapper's arguments with those of the tool inside.

@@ -12,18 +12,30 @@ import (
 type Traits struct {
 	// Words are the name's words, without an MCP server's prefix.
 	Words []string
-	// Reads is set when the first verb only reads, and Writes when some verb surely writes.
+	// Reads is set when the tool only reads, and Writes when some verb surely writes.
 	Reads, Writes bool
+	// NamesWrite is set when some verb writes, or may.
+	NamesWrite bool
+	// View is what a tool with no verb seems to show, and MaySearch is set when it could be a search. The arguments settle both.
+	View      string
+	MaySearch bool
+	// RunsStatements is set when SQL or GraphQL in the arguments would be run, and OnDatabase when the name says that it takes some.
+	RunsStatements, OnDatabase bool
+	// OnPage is set for a tool that works on a web page.
+	OnPage bool
 	// Creates is set when the tool makes or sends something new.
 	Creates bool
 	// SendsRequest is set for a name such as send_request, which does what its HTTP method says.
-	SendsRequest bool
+	// DefaultsToGet is set when it is a plain HTTP client.
+	SendsRequest, DefaultsToGet bool
 	// Shell is set for a tool that runs command lines, whatever its arguments.
 	Shell bool
 	// MayBeShell is set for one that does if it has a command argument, and NoShell for one that does not even then.
 	MayBeShell, NoShell bool
 	// EditsFile is set for a tool that writes or edits a file, and OnPaths for any that is about files or folders.
 	EditsFile, OnPaths bool
+	// SavesFile is set for another tool that would write a file that it is given, such as save_workbook.
+	SavesFile bool
 	// RunsCode is set when an argument named code is a program, not a coupon or a country.
 	RunsCode bool
 	// Dispatches is set for a name such as call_tool.
@@ -34,6 +46,7 @@ type Traits struct {
 
 // Read returns the traits of a tool's name.
 func Read(name string) Traits {
+	inBrowser := pageWords.Any(words.Split(name))
 	if at := strings.LastIndex(name, "__"); at >= 0 && at+2 < len(name) {
 		name = name[at+2:]
 	}
@@ -54,7 +67,13 @@ func Read(name string) Traits {
 	}
 	t.Specific = slices.ContainsFunc(own, isSpecificVerb) && !dispatchNouns.Any(all)
 	t.Verbless = !slices.ContainsFunc(all, isVerb)
-	t.Reads = !t.EditsFile && reads(own)
+	t.Reads = !t.EditsFile && (reads(own) || looks(own, inBrowser))
+	t.NamesWrite = t.Writes || t.EditsFile || nounVerbs.Any(own)
+	t.RunsStatements, t.OnDatabase = runsStatements(own), databaseWords.Any(all)
+	t.View, t.MaySearch = viewOf(own), t.Verbless && !t.OnDatabase && !agentWords.Any(all)
+	t.OnPage = inBrowser || pageVerbs.All(own)
+	t.DefaultsToGet = t.SendsRequest && (slices.Contains(own, "http") || slices.Contains(own, "curl"))
+	t.SavesFile = savingVerbs.Any(own) || editVerbs.Any(own) && documents[own[len(own)-1]]
 	t.OnPaths = t.EditsFile || pathWords.Any(all)
 	t.NoShell = t.Reads || t.EditsFile || otherLanguages.Any(all) && !shells.Any(all)
 	t.Shell = !t.NoShell && (shells.Any(all) || shellFillers.All(own) && commandWords.Any(own))

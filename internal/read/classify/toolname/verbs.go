@@ -3,10 +3,10 @@ package toolname
 import "github.com/runfailure/runfailure/internal/read/classify/words"
 
 var readVerbs = words.SetOf(`
-	analyse analyze browse calculate calculator cat check compare compute count describe diff discover
+	analyse analyze browse calculate calculator cat check compare compute count crawl describe diff discover
 	download estimate explain explore fetch filter find geocode get glob grep head inspect list load locate look lookup ls
-	navigate peek poll preview query read recall retrieve scan scrape screenshot search show stat
-	summarise summarize think validate view websearch webfetch whois`)
+	navigate observe peek poll preview query read recall retrieve scan scrape screenshot search show stat
+	summarise summarize tail think validate view wait websearch webfetch whois`)
 
 var (
 	// sureReadVerbs make a noun of the word before them, as in order_lookup and mail_list_folders.
@@ -18,7 +18,7 @@ var (
 
 var (
 	// leadingNouns are reading verbs that also start the name of a resource, which one of resourceVerbs then acts on.
-	leadingNouns  = words.SetOf(`check compute filter load scan search`)
+	leadingNouns  = words.SetOf(`check compute crawl filter load scan search wait`)
 	resourceVerbs = words.SetOf(`add create delete destroy insert remove upsert`)
 	// questionWords show that the last verb is only asked about, as in check_can_delete.
 	questionWords = words.SetOf(`after before can for may should to`)
@@ -26,7 +26,7 @@ var (
 
 var (
 	createVerbs  = words.SetOf(`add create insert invite post schedule send`)
-	requestWords = words.SetOf(`api curl fetch http request rest`)
+	requestWords = words.SetOf(`api curl fetch http request requests rest`)
 	requestVerbs = words.SetOf(`call do execute fetch invoke make perform request send`)
 )
 
@@ -44,7 +44,8 @@ var writeVerbs = words.SetOf(`
 	wipe withdraw write
 	acquire adjust allocate annotate authorize bind broadcast checkout claim cleanup compress decrement dedupe
 	deduplicate delegate demote escalate evict expire freeze kick promote reassign reboot redeploy regenerate remind
-	repair reschedule resend resize resume rewrite settle unarchive unblock unpublish`)
+	repair reschedule resend resize resume rewrite settle unarchive unblock unpublish
+	advance amend bump correct credit debit extend flip forget join leave override rebalance recalculate topup transition`)
 
 // nounVerbs write when they are verbs, but as often name what is read.
 var nounVerbs = words.SetOf(`
@@ -76,7 +77,10 @@ var (
 	// bareEditVerbs mean a file even when the name does not say so.
 	bareEditVerbs = words.SetOf(`edit editor multiedit patch replace write`)
 	editVerbs     = words.SetOf(`append create edit editor insert modify multiedit overwrite patch put replace rewrite save update write`)
-	editFillers   = words.SetOf(`
+	// savingVerbs write the file that a tool is given, whatever its kind. Those of editVerbs do if the name ends in one of documents.
+	savingVerbs = words.SetOf(`overwrite save write`)
+	documents   = words.SetOf(`csv doc document docx json markdown note pdf presentation spreadsheet workbook`)
+	editFillers = words.SetOf(`
 		and apply based block code content contents file files find fs in into line lines multi new notebook or search str
 		string text to tool`)
 )
