@@ -13,6 +13,7 @@ import (
 	"github.com/runfailure/runfailure/exporter/runreport"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/read/classify"
 	"github.com/runfailure/runfailure/processor/runfailure"
 )
 
@@ -70,6 +71,7 @@ func (o *checkOptions) run(ctx context.Context, paths []string) error {
 		return err
 	}
 
+	ctx, audit := classify.WithAudit(ctx)
 	p, err := startPipeline(ctx, judging, reporting, failOn)
 	if err != nil {
 		return err
@@ -78,7 +80,12 @@ func (o *checkOptions) run(ctx context.Context, paths []string) error {
 		Traces: func(traces ptrace.Traces) error { return p.processor.ConsumeTraces(ctx, traces) },
 		Logs:   func(logs plog.Logs) error { return p.logs.ConsumeLogs(ctx, logs) },
 	})
-	switch err = errors.Join(err, p.finish(ctx), read.problems); {
+	if err = errors.Join(err, p.finish(ctx), read.problems); err == nil && p.runs > 0 {
+		for _, warning := range idleRules(judging.Tools, audit) {
+			warn(warning)
+		}
+	}
+	switch {
 	case err != nil:
 		return err
 	case read.spans == 0:

@@ -47,7 +47,7 @@ type Config struct {
 	RunID []string `mapstructure:"run_id"`
 	// Ignore is OTTL conditions for spans that are passed on but are not evidence.
 	Ignore []string `mapstructure:"ignore"`
-	// Tools holds rules for tools. The first whose name matches applies.
+	// Tools holds rules for tools. The first that matches applies.
 	Tools []ToolRule `mapstructure:"tools"`
 	// Shell says which failed commands have to be redone.
 	Shell ShellMode `mapstructure:"shell"`
@@ -79,7 +79,9 @@ type Config struct {
 type ToolRule struct {
 	// Name is a glob. For a generic wrapper it matches the tool inside.
 	Name string `mapstructure:"name"`
-	// Effect is guessed from the tool's name when empty.
+	// Service is a glob of the services that the rule holds for. Empty means all.
+	Service string `mapstructure:"service"`
+	// Effect is guessed from the tool's arguments and name when empty.
 	Effect Effect `mapstructure:"effect"`
 	// Target is dotted paths into the arguments; "*" is every argument.
 	Target []string `mapstructure:"target"`

@@ -20,7 +20,7 @@ func (c *Config) intakeSettings() (intake.Settings, error) {
 	rules := make([]classify.Rule, len(c.Tools))
 	for i, tool := range c.Tools {
 		rules[i] = classify.Rule{
-			Name: tool.Name, Target: tool.Target, Group: tool.Group, Once: tool.Once, Excerpts: tool.Excerpts,
+			Name: tool.Name, Service: tool.Service, Target: tool.Target, Group: tool.Group, Once: tool.Once, Excerpts: tool.Excerpts,
 			FailedWhen: tool.FailedWhen, OKWhen: tool.OKWhen, TolerateWhen: tool.TolerateWhen,
 		}
 		var err error
@@ -39,13 +39,13 @@ func (c *Config) judgeSettings() (judge.Settings, error) {
 	settings := judge.Settings{
 		MaxEvidence: c.MaxEvidence, MaxTrajectory: c.MaxTrajectory,
 		TrustHiddenTargets: c.HiddenTargets == HiddenTargetsSameTool,
-		TolerateAfter:      map[string]func(string) bool{},
 	}
 	var errs []error
 	for i, tool := range c.Tools {
-		if slices.ContainsFunc(c.Tools[:i], func(earlier ToolRule) bool { return earlier.Name == tool.Name }) {
+		if slices.ContainsFunc(c.Tools[:i], func(earlier ToolRule) bool { return earlier.Name == tool.Name && earlier.Service == tool.Service }) {
 			errs = append(errs, fmt.Errorf("tools[%d].name: %q never applies, as an earlier rule has the same name", i, tool.Name))
 		}
+		tolerates := slices.ContainsFunc(c.Tools, func(other ToolRule) bool { return other.Name == tool.Name && len(other.TolerateAfter) > 0 })
 		var globs []glob.Glob
 		for j, pattern := range tool.TolerateAfter {
 			compiled, err := glob.Compile(pattern)
@@ -54,10 +54,14 @@ func (c *Config) judgeSettings() (judge.Settings, error) {
 			}
 			globs = append(globs, compiled)
 		}
-		if len(globs) > 0 {
-			settings.TolerateAfter[tool.Name] = func(name string) bool {
-				return slices.ContainsFunc(globs, func(g glob.Glob) bool { return g.Match(name) })
-			}
+		// A bad glob is reported with the rest of its rule.
+		if service, err := classify.ServiceGlob(tool.Service); err == nil && tolerates {
+			settings.Tolerations = append(settings.Tolerations, judge.Toleration{
+				Rule: tool.Name, InService: service.Match,
+				After: func(name string) bool {
+					return slices.ContainsFunc(globs, func(g glob.Glob) bool { return g.Match(name) })
+				},
+			})
 		}
 	}
 	return settings, errors.Join(errs...)

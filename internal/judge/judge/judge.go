@@ -13,8 +13,8 @@ type Settings struct {
 	MaxEvidence, MaxTrajectory int
 	// TrustHiddenTargets is hidden_targets: same_tool.
 	TrustHiddenTargets bool
-	// TolerateAfter holds, by the name of a rule, the test for its tolerate_after.
-	TolerateAfter map[string]func(tool string) bool
+	// Tolerations are, in order, the rules that have tolerate_after or share a name with one that does.
+	Tolerations []Toleration
 }
 
 // Judgement is a verdict with all of what the report may only sample.

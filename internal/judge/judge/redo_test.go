@@ -146,11 +146,15 @@ func TestTargetRuleThatMatchesNoArgument(t *testing.T) {
 }
 
 func TestUserRules(t *testing.T) {
+	is := func(wanted string) func(string) bool { return func(name string) bool { return name == wanted } }
 	user := rules{
 		tools: []classify.Rule{{Name: "charge_*", Once: true}, {Name: "book_*"}, {Name: "ping", Effect: vocab.EffectRead}},
 		settings: judge.Settings{
 			MaxEvidence: 20, TrustHiddenTargets: true,
-			TolerateAfter: map[string]func(string) bool{"book_*": func(tool string) bool { return tool == "escalate" }},
+			Tolerations: []judge.Toleration{
+				{Rule: "book_*", InService: is("another"), After: is("nothing")},
+				{Rule: "book_*", InService: is(Service), After: is("escalate")},
+			},
 		},
 	}
 	booking, escalate := Tool("book_seat", `{"id":1}`, "Error: full"), Tool("escalate", `{}`, "")

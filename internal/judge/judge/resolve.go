@@ -16,16 +16,14 @@ func (s *Settings) resolve(calls []assemble.Call) []Failure {
 	}
 	var failures []Failure
 	later := newSuccesses()
-	tolerating := map[string]bool{}
+	tolerating := newTolerations(s.Tolerations)
 	for i := len(calls) - 1; i >= first; i-- {
 		switch call := &calls[i]; {
 		case call.Failed():
-			failures = append(failures, s.resolveOne(call, later, tolerating[call.Tool.Action.Rule]))
+			failures = append(failures, s.resolveOne(call, later, tolerating.excuse(call)))
 		case succeeded(call):
 			later.add(call)
-			for rule, tolerates := range s.TolerateAfter {
-				tolerating[rule] = tolerating[rule] || tolerates(call.Tool.Action.Tool)
-			}
+			tolerating.add(call)
 		}
 	}
 	slices.Reverse(failures)

@@ -33,6 +33,9 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 		Identity: args.Identity(), Rehearsal: args.DryRun(),
 		Rule: t.rule.Name, EffectByRule: t.rule.Effect != vocab.EffectNone, Once: t.rule.Once,
 	}
+	if w.audit != nil && t.rule != &noRule {
+		w.noteUse(t)
+	}
 	command, hasCommand := args.Command(t.Traits.Shell || t.rule.Effect == vocab.EffectShell)
 	w.readEffect(action, t, command.Line)
 	if action.Effect == vocab.EffectShell && hasCommand {

@@ -2,6 +2,7 @@
 package classify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -21,14 +22,14 @@ type Settings struct {
 	// CheckCommands are regular expressions for further commands that are checks.
 	CheckCommands []string
 	Excerpts      bool
-	// Tools are tried in order, and the first whose name matches applies.
+	// Tools are tried in order, and the first that matches applies.
 	Tools []Rule
 }
 
 // Rule overrides what is guessed about the tools that it matches.
 type Rule struct {
-	// Name is a glob.
-	Name string
+	// Name is a glob, and so is Service unless it is empty.
+	Name, Service string
 	// Effect is guessed when it is zero.
 	Effect vocab.Effect
 	// Target holds dotted paths into the arguments, or "*".
@@ -46,11 +47,14 @@ type Classifier struct {
 	shellAll, excerpts bool
 	checkCommands      []*regexp.Regexp
 	rules              []rule
+	// byService is set when some rule holds only for some services.
+	byService bool
 }
 
 type rule struct {
 	Rule
-	matcher                          glob.Glob
+	position                         int
+	matcher, serviceMatcher          glob.Glob
 	failedWhen, okWhen, tolerateWhen expr.Conditions
 }
 
@@ -70,6 +74,7 @@ func New(settings Settings, parser *expr.Parser) (*Classifier, error) {
 	}
 	for i, written := range settings.Tools {
 		compiled, err := compileRule(fmt.Sprintf("tools[%d]", i), written, parser)
+		compiled.position, c.byService = i, c.byService || written.Service != ""
 		c.rules, errs = append(c.rules, compiled), append(errs, err)
 	}
 	if err := errors.Join(errs...); err != nil {
@@ -87,6 +92,9 @@ func compileRule(key string, written Rule, parser *expr.Parser) (rule, error) {
 	} else if compiled.matcher, err = glob.Compile(written.Name); err != nil {
 		errs = append(errs, fmt.Errorf("%s.name: %q is not a glob: %w", key, written.Name, err))
 	}
+	if compiled.serviceMatcher, err = ServiceGlob(written.Service); err != nil {
+		errs = append(errs, fmt.Errorf("%s.service: %q is not a glob: %w", key, written.Service, err))
+	}
 	for i, path := range written.Target {
 		if slices.Contains(strings.Split(path, "."), "") || path != "*" && strings.Contains(path, "*") {
 			errs = append(errs, fmt.Errorf(`%s.target[%d]: %q is neither a dotted path, such as space.key, nor "*"`, key, i, path))
@@ -103,11 +111,18 @@ func compileRule(key string, written Rule, parser *expr.Parser) (rule, error) {
 	return compiled, errors.Join(errs...)
 }
 
+// ServiceGlob compiles a rule's service. An empty one matches all.
+func ServiceGlob(service string) (glob.Glob, error) { return glob.Compile(cmp.Or(service, "*")) }
+
+func (r *rule) matches(service, tool string) bool {
+	return tool != "" && r.matcher.Match(tool) && r.serviceMatcher.Match(service)
+}
+
 var noRule rule
 
-func (c *Classifier) ruleFor(tool string) *rule {
+func (c *Classifier) ruleFor(service, tool string) *rule {
 	for i := range c.rules {
-		if tool != "" && c.rules[i].matcher.Match(tool) {
+		if c.rules[i].matches(service, tool) {
 			return &c.rules[i]
 		}
 	}

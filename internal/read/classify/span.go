@@ -25,6 +25,7 @@ type Stated struct {
 func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
 	w.hashes, w.requests, w.answers = w.hashes[:0], w.requests[:0], w.answers[:0]
 	w.shell.Reset()
+	w.enter(ctx, span)
 	switch obs.Kind {
 	case record.KindTool, record.KindToolPart:
 		w.classifyTool(ctx, rec, obs, stated, span)

@@ -9,7 +9,6 @@ import (
 )
 
 const (
-	serviceName    = "service.name"
 	serviceVersion = "service.version"
 
 	// maxResource is the size in bytes up to which a resource is kept whole.
@@ -30,9 +29,7 @@ func (o *origin) load(resource pcommon.Resource) {
 		return
 	}
 	attrs := resource.Attributes()
-	if name, ok := attrs.Get(serviceName); ok {
-		o.service = label.Name(name.AsString())
-	}
+	o.service = label.Service(resource)
 	if version, ok := attrs.Get(serviceVersion); ok {
 		o.version = label.Name(version.AsString())
 	}
@@ -52,8 +49,8 @@ func shrink(attrs pcommon.Map, service string) pcommon.Map {
 			room -= size
 		}
 	}
-	if _, ok := kept.Get(serviceName); !ok && service != "" {
-		kept.PutStr(serviceName, service)
+	if _, ok := kept.Get(label.ServiceKey); !ok && service != "" {
+		kept.PutStr(label.ServiceKey, service)
 	}
 	return kept
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
+	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 )
@@ -27,6 +28,17 @@ const (
 
 // Name cleans the name of a model, an agent or a service.
 func Name(name string) string { return replaceUnsafe(name, MaxName) }
+
+// ServiceKey is the attribute of a resource that names its service.
+const ServiceKey = "service.name"
+
+// Service returns the cleaned name of a resource's service, if it has one.
+func Service(resource pcommon.Resource) string {
+	if name, ok := resource.Attributes().Get(ServiceKey); ok {
+		return Name(name.AsString())
+	}
+	return ""
+}
 
 // Identifier cleans the name of a tool or an argument. A confused model puts
 // whole calls where the name belongs, so the name ends where a payload could start.

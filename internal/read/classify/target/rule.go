@@ -37,6 +37,12 @@ func (a *Arguments) ByRule(excerpt bool) record.Target {
 	return found.target(vocab.TargetSourceRule, len(a.tool.Paths) == 1)
 }
 
+// Any reports whether the call has arguments.
+func (a *Arguments) Any() bool { return len(a.list) > 0 }
+
+// Has reports whether the call has what a path of a target rule names.
+func (a *Arguments) Has(path string) bool { return path == Every || a.addPath(&selection{}, 0, path) }
+
 func (s *selection) orEmpty() record.Target {
 	target := s.target(vocab.TargetSourceRule, false)
 	if s.count == 0 {
