@@ -56,6 +56,7 @@ func reportFields(m *mapping, r *report.Report) {
 	m.integer(p+"tool.unrecorded", &r.Tool.Unrecorded, always)
 	m.integer(p+"tool.unread", &r.Tool.Unread, always)
 	m.integer(p+"tool.writes", &r.Tool.Writes, always)
+	m.integer(p+"tool.writes_guessed", &r.Tool.WritesGuessed, ifSet)
 	m.integer(p+"tool.duplicates", &r.Tool.Duplicates, always)
 	m.integer(p+"tool.possible_duplicates", &r.Tool.PossibleDuplicates, always)
 	m.integer(p+"tool.nested", &r.Tool.Nested, always)

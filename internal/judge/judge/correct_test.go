@@ -49,6 +49,18 @@ func TestAnAddedField(t *testing.T) {
 	})
 }
 
+func TestAnArgumentThatTheToolDoesNotTake(t *testing.T) {
+	const refusal = "moor() got an unexpected keyword argument 'pier'"
+	checkRetries(t, []retry{
+		{`moor {"boat":"Ada","pier":"B"}`, refusal, `moor {"boat":"Ada"}`, putRight},
+		{`moor {"boat":"Ada","pier":"B"}`, refusal, `moor {"boat":"Ada","quay":"B"}`, putRight},
+		{`moor {"boat":"Ada","pier":"B"}`, refusal, `moor {"boat":"Ada","quay":"C"}`, left},
+		{`moor {"boat":"Ada","pier":"B"}`, refusal, `moor {"boat":"Eve"}`, left},
+		{`moor {"boat":"Ada","pier":"B"}`, "the pier is closed", `moor {"boat":"Ada"}`, left},
+		{`moor {"pier":"B"}`, refusal, `moor {}`, left},
+	})
+}
+
 func TestAValueWrittenAnotherWay(t *testing.T) {
 	checkRetries(t, []retry{
 		{`tag_boat {"labels":"old"}`, "no", `tag_boat {"labels":["old"]}`, putRight + ` evidence.0.changed_arguments=["labels"]`},

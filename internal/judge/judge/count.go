@@ -122,6 +122,9 @@ func (d *draft) countTool(call *assemble.Call) {
 	}
 	if outcome == vocab.OutcomeOK || outcome == vocab.OutcomeUncertain {
 		tool.Writes++
+		if call.Tool.Action.EffectAssumed {
+			tool.WritesGuessed++
+		}
 	}
 	if writes := &d.Report.Writes; outcome == vocab.OutcomeOK {
 		i := addName(&writes.Tools, call.Name())

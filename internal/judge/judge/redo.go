@@ -52,6 +52,8 @@ type successes struct {
 	byTool   map[string][]*assemble.Call
 	hidden   map[string]*assemble.Call
 	byCheck  map[record.Hash][]passedCheck
+	// byGoal is the best that a pass of any check with a goal has shown.
+	byGoal map[record.Goal]proof
 }
 
 type passedCheck struct {
@@ -65,6 +67,7 @@ func newSuccesses() *successes {
 		byTool:   map[string][]*assemble.Call{},
 		hidden:   map[string]*assemble.Call{},
 		byCheck:  map[record.Hash][]passedCheck{},
+		byGoal:   map[record.Goal]proof{},
 	}
 }
 
@@ -90,6 +93,7 @@ func (s *successes) add(call *assemble.Call) {
 	for i := range action.Checks {
 		check := &action.Checks[i]
 		s.byCheck[check.Name] = append(s.byCheck[check.Name], passedCheck{check, call})
+		s.byGoal[check.Goal] = max(s.byGoal[check.Goal], weigh(check, check))
 	}
 }
 

@@ -17,6 +17,7 @@ func TestRedo(t *testing.T) {
 		{"other target", Run(FailedWrite("a"), Write("b")), "failed/unresolved_action"},
 		{"later target hidden", Run(FailedWrite("a"), hiddenWrite), "unknown/unverified_redo"},
 		{"denied is no redo", Run(FailedWrite("a"), Write("a").With("runfailure.call.declared", "denied")), "failed/unresolved_action"},
+		{"a write by a guess", Run(Write("a"), Tool("frobnicate", `{}`, "")), "clean/clean tool.writes=2 tool.writes_guessed=1"},
 		{"possible duplicate", Run(lostCharge, charge), "recovered/redone tool.possible_duplicates=1 tool.writes=2 writes.counts=[1]"},
 		{
 			"id left out",

@@ -61,5 +61,6 @@ func findDuplicates(calls []assemble.Call) []*assemble.Call {
 
 // succeeded reports whether a tool call really did its work.
 func succeeded(call *assemble.Call) bool {
-	return call.Tool != nil && call.Result.Outcome == vocab.OutcomeOK && !call.Tool.Action.Rehearsal && !call.Tool.Unfinished
+	return call.Tool != nil && call.Result.Outcome == vocab.OutcomeOK && !call.Tool.Action.Rehearsal && !call.Tool.Unfinished &&
+		call.Result.Output != record.OutputNeverRan
 }

@@ -33,6 +33,7 @@ func (s *Settings) resolve(calls []assemble.Call) []Failure {
 func (s *Settings) resolveOne(call *assemble.Call, later *successes, toleratedLater bool) Failure {
 	action := &call.Tool.Action
 	found := later.redo(call)
+	replaced := later.replaced(call)
 	f := Failure{Call: call, toleratedByRule: call.Tool.Tolerated || toleratedLater}
 	ruleDecided := call.Result.Basis == vocab.BasisFailedWhen || action.Target.Source == vocab.TargetSourceRule
 	switch {
@@ -41,11 +42,11 @@ func (s *Settings) resolveOne(call *assemble.Call, later *successes, toleratedLa
 		ruleDecided = ruleDecided || found.by.Tool.Action.Tool != action.Tool
 	case found.proof == hiddenTarget && s.TrustHiddenTargets:
 		f.Resolution, f.RedoneBy, f.rule = vocab.ResolutionRedone, found.by, "hidden_targets"
-	case f.toleratedByRule || action.Effect == vocab.EffectRead || action.Explores:
+	case f.toleratedByRule || action.Effect == vocab.EffectRead || action.Explores || replaced == proven:
 		f.Resolution = vocab.ResolutionTolerated
 		ruleDecided = ruleDecided || f.toleratedByRule || action.EffectByRule
-	case found.proof != unproven:
-		f.Resolution, f.doubt = vocab.ResolutionUnverified, found.proof
+	case found.proof != unproven || replaced != unproven:
+		f.Resolution, f.doubt = vocab.ResolutionUnverified, max(found.proof, replaced)
 	default:
 		f.Resolution = vocab.ResolutionUnresolved
 		ruleDecided = ruleDecided || action.EffectByRule

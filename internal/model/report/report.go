@@ -103,9 +103,11 @@ type Tool struct {
 	Denied    int64 `json:"denied"`
 	Cancelled int64 `json:"cancelled"`
 
-	Unrecorded         int64 `json:"unrecorded"`
-	Unread             int64 `json:"unread"`
-	Writes             int64 `json:"writes"`
+	Unrecorded int64 `json:"unrecorded"`
+	Unread     int64 `json:"unread"`
+	Writes     int64 `json:"writes"`
+	// WritesGuessed is how many of Writes count only because nothing showed their tools to be reads.
+	WritesGuessed      int64 `json:"writes_guessed,omitempty"`
 	Duplicates         int64 `json:"duplicates"`
 	PossibleDuplicates int64 `json:"possible_duplicates"`
 	Nested             int64 `json:"nested"`

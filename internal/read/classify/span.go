@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -56,6 +57,9 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 	}
 	if end.Cause == vocab.CauseInvalidArguments && isBroken(obs.Call.Arguments) && !w.arguments.Whole() {
 		breakAction(action, obs.Call.Arguments.Text)
+	}
+	if end.Outcome.Failed() && action.Effect == vocab.EffectWrite {
+		markRefused(action.Arguments, cmp.Or(end.resultMessage, end.Message))
 	}
 	end = end.declare(stated.Outcome, toolOutcomes)
 	switch {

@@ -127,5 +127,9 @@ func describeWrites(tool report.Tool) string {
 	if tool.Writes > 1 {
 		pronoun = "them"
 	}
-	return fmt.Sprintf("%s %s: a rerun would repeat %s", vocab.Count(tool.Writes, "write"), verb, pronoun)
+	text := fmt.Sprintf("%s %s: a rerun would repeat %s", vocab.Count(tool.Writes, "write"), verb, pronoun)
+	if tool.WritesGuessed > 0 {
+		text += fmt.Sprintf(" (%d by a guess: nothing says whether the tool writes)", tool.WritesGuessed)
+	}
+	return text
 }

@@ -32,7 +32,7 @@ func reports() []report.Report {
 	return []report.Report{
 		{
 			Verdict: vocab.VerdictFailed, Reason: vocab.ReasonUnresolvedAction, Silent: true, Run: run(1), Summary: "The summary",
-			Tool:     report.Tool{Writes: 1},
+			Tool:     report.Tool{Writes: 1, WritesGuessed: 1},
 			Evidence: []report.Failure{failure(3, "book", vocab.ResolutionUnresolved), failure(2, "book", vocab.ResolutionUnresolved)},
 			Trajectory: report.Trajectory{Truncated: true, Calls: []report.Call{
 				{SpanID: span(1), Kind: vocab.CallKindLLM, Name: "m", Dialect: "genai", Outcome: vocab.OutcomeOK},

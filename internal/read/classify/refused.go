@@ -1,0 +1,37 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+)
+
+// noSuchArgument is how validators say that a tool does not take an argument.
+var noSuchArgument = [...]string{
+	"unexpected keyword argument", // Python, Pydantic
+	"extra inputs are not",        // Pydantic
+	"additional propert",          // jsonschema, Ajv
+	"unrecognized key",            // Zod
+	"unknown field",               // Go's encoding/json, Serde
+	"unknown parameter",           // botocore, Stripe
+	"unexpected parameter",        // Claude Code
+	"unknown argument",            // GraphQL servers
+}
+
+// maxComplaint is how much of an error's message is searched.
+const maxComplaint = 1 << 10
+
+// markRefused notes the arguments that an error's message says the tool does not take.
+func markRefused(arguments []record.Argument, message string) {
+	message = message[:min(len(message), maxComplaint)]
+	lower := strings.ToLower(message)
+	if !slices.ContainsFunc(noSuchArgument[:], func(phrase string) bool { return strings.Contains(lower, phrase) }) {
+		return
+	}
+	for word := range strings.FieldsFuncSeq(message, func(c rune) bool { return strings.ContainsRune(" \t\r\n'\"`\\,.:;()[]{}", c) }) {
+		for i := range arguments {
+			arguments[i].Refused = arguments[i].Refused || arguments[i].Name == word
+		}
+	}
+}
