@@ -42,6 +42,8 @@ func applyAnswers(nodes []*node, byStart []*Call, requests []request) []Call {
 		switch r, call := a.request(requests), a.call(byStart); {
 		case call != nil && (r == nil || r.isUnnamed()):
 			a.explain(call)
+		case r != nil && r.isUnnamed() && a.isOtherThan(r):
+			strays = append(strays, a)
 		case r != nil && r.span == nil:
 			if a.Outcome != vocab.OutcomeOK {
 				r.answer = a
@@ -54,6 +56,14 @@ func applyAnswers(nodes []*node, byStart []*Call, requests []request) []Call {
 		}
 	}
 	return callsOf(strays, byStart)
+}
+
+// isOtherThan reports whether the answer is about a call that never ran, beside the one that r is already taken for.
+func (a *answer) isOtherThan(r *request) bool {
+	if a.CallID == 0 || a.Cause != vocab.CauseInvalidArguments {
+		return false
+	}
+	return r.span != nil && r.span.Tool.Action.CallID != 0 || r.answer != nil && r.answer.CallID != a.CallID
 }
 
 // denyResumedCall handles frameworks that run the paused tool again to hand it
@@ -168,7 +178,7 @@ func callsOf(strays []*answer, byStart []*Call) []Call {
 		}) {
 			continue
 		}
-		call := Call{Span: a.on.Record, Tool: &record.Tool{Action: unnamedRequest.Action}, lead: a.on.lead}
+		call := Call{Span: a.on.Record, Start: a.at, End: a.at, Tool: &record.Tool{Action: unnamedRequest.Action}, lead: a.on.lead}
 		a.decide(&call)
 		calls, shown = append(calls, call), append(shown, &call)
 	}

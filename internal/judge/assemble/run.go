@@ -16,13 +16,15 @@ type Run struct {
 	// Records and Calls are in the order of record.Compare.
 	Records []*record.Record
 	Calls   []Call
-	Traces  []vocab.TraceID
+	// Traces include the stand-ins of log records that have none.
+	Traces []vocab.TraceID
 
 	// Top is nil when no span can stand for the run.
 	Top *record.Record
 	// Ended is set when a top span covers the calls of every trace.
 	Ended bool
-	// RootArrived is set when the parentless span of Top's trace is there.
+	// RootArrived is set when nothing more is expected: the parentless span of Top's
+	// trace or the end of its turn is there, and so are the logs of its calls.
 	RootArrived bool
 
 	Start, End                                     record.Time
@@ -39,15 +41,25 @@ type Run struct {
 // Runs assembles the runs of some traces, given the records of each. The result
 // does not depend on the order of either.
 func Runs(traces ...[]record.Record) []*Run {
-	var segments []*segment
+	trees := make([]*tree, 0, len(traces))
 	for _, records := range traces {
 		if len(records) > 0 {
-			segments = append(segments, newTree(records).segments()...)
+			trees = append(trees, newTree(records))
 		}
 	}
+	joinNotes(trees)
+	var segments []*segment
+	for _, t := range trees {
+		t.setAside()
+		segments = append(segments, t.segments()...)
+	}
+	fileNotes(trees)
 	slices.SortFunc(segments, func(a, b *segment) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.id, b.id), record.Compare(a.nodes[0].Record, b.nodes[0].Record))
 	})
+	joinSteps(segments)
+	joinCallers(segments)
+	segments = slices.DeleteFunc(segments, func(s *segment) bool { return !s.isRun })
 
 	var groups [][]*segment
 	position := map[string]int{}
@@ -78,18 +90,22 @@ func newRun(segments []*segment) *Run {
 	}
 	var top *node
 	for _, s := range segments {
-		run.Traces = append(run.Traces, s.nodes[0].Trace)
+		run.Traces = append(run.Traces, s.trace)
 		run.Start, run.End = min(run.Start, s.start), max(run.End, s.end)
 		run.Ended = run.Ended && !s.uncovered
 		if s.top != nil && (top == nil || outranks(s.top, top)) {
-			top, run.Top, run.RootArrived = s.top, s.top.Record, s.rootArrived
+			top, run.Top, run.RootArrived = s.top, s.top.own, s.rootArrived
 		}
 	}
-	run.Ended = run.Ended && top != nil
+	run.Ended = run.Ended && top != nil && !delegatesOn(nodes)
 
 	run.Records = make([]*record.Record, len(nodes))
 	for i, n := range nodes {
-		run.Records[i] = n.Record
+		run.Records[i] = n.own
+		if n.host != nil && n.own.Trace != n.host.Trace {
+			run.Traces = append(run.Traces, n.own.Trace)
+		}
+		run.RootArrived = run.RootArrived && (n.noted || !n.Tool.AwaitsLog)
 	}
 	run.Agent = run.label(func(r *record.Record) string { return r.Agent })
 	run.Service = run.label(func(r *record.Record) string { return r.Service })
@@ -100,6 +116,7 @@ func newRun(segments []*segment) *Run {
 	run.Calls, run.Unrecorded = settleRequests(foldCalls(nodes), nodes)
 	run.Calls = dropReplays(slices.DeleteFunc(run.Calls, func(c Call) bool { return c.Span.Kind == record.KindIgnoredTool }))
 	doubtAborts(run.Calls)
+	run.Calls = addRetries(run.Calls)
 	run.Interactions = countInteractions(run.Records)
 	if run.Unrecorded > 0 {
 		run.Unrecorded = max(0, run.Unrecorded-run.Interactions.withheld(run.Calls))
@@ -142,7 +159,7 @@ func (run *Run) Anchor() *record.Record {
 	if run.Top != nil {
 		return run.Top
 	}
-	if len(run.Calls) > 0 {
+	if len(run.Calls) > 0 && !run.Calls[len(run.Calls)-1].Span.Logged {
 		return run.Calls[len(run.Calls)-1].Span
 	}
 	return run.LastEvidence()

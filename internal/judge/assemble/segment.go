@@ -6,15 +6,24 @@ import (
 	"slices"
 
 	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // segment is the part of one trace that belongs to one run.
 type segment struct {
 	id string
 	// named is set when the producer gave the id.
-	named      bool
+	named bool
+	// isRun is set when a span in it deserves a verdict.
+	isRun      bool
+	trace      vocab.TraceID
 	nodes      []*node
 	start, end record.Time
+
+	turn *turn
+	// step is a span of a turn that no span covers, and caller the trace that this one works for.
+	step   *node
+	caller vocab.TraceID
 
 	top *node
 	// covers are the spans whose end says that the calls in them are all there.
@@ -24,53 +33,99 @@ type segment struct {
 	rootArrived bool
 }
 
-// segments splits the trace by run id, and leaves out parts that are not runs.
+// segments splits the trace by run id and by turn. It leaves out the notes that belong with a span.
 func (t *tree) segments() []*segment {
 	var (
 		segments []*segment
 		root     *node
 		byID     = map[string]*segment{}
-		traceID  = t.byEnd[0].Trace.String()
+		byTurn   = map[*turn]*segment{}
+		trace    = t.byEnd[0].own.Trace
+		traceID  = trace.String()
 	)
 	for _, n := range t.byEnd {
-		id := cmp.Or(n.runID, traceID)
-		s := byID[id]
+		if n.host != nil {
+			continue
+		}
+		s := byTurn[n.turn]
 		if s == nil {
-			s = &segment{id: id, start: math.MaxUint64}
-			if len(segments) == 0 {
-				s.nodes = make([]*node, 0, len(t.byEnd))
+			id := cmp.Or(n.runID, traceID)
+			if n.turn != nil {
+				id = n.turn.id()
 			}
-			byID[id], segments = s, append(segments, s)
+			if s = byID[id]; s == nil {
+				s = &segment{id: id, trace: trace, start: math.MaxUint64}
+				if len(segments) == 0 && !t.hasTurns {
+					s.nodes = make([]*node, 0, len(t.byEnd))
+				}
+				byID[id], segments = s, append(segments, s)
+			}
+			if n.turn != nil {
+				byTurn[n.turn] = s
+			}
 		}
 		s.add(n)
 		if n.isLocalRoot() && (root == nil || n.Parent.IsZero() || !root.Parent.IsZero()) {
 			root = n
 		}
 	}
-	segments = slices.DeleteFunc(segments, func(s *segment) bool {
-		return !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.Kind.MakesRun() })
-	})
+	segments = slices.DeleteFunc(segments, func(s *segment) bool { return !s.isRun && s.step == nil })
 
 	for _, s := range segments {
-		s.chooseCovers(root)
+		if s.start > s.end {
+			s.extendTo(s.step)
+		}
+		if s.turn == nil {
+			s.chooseCovers(root)
+		}
 	}
 	for _, n := range t.parentsFirst {
 		n.covered = n.covered || n.parent != nil && n.parent.covered
 	}
 	for _, s := range segments {
-		s.uncovered = slices.ContainsFunc(s.nodes, func(n *node) bool { return n.isCall() && !s.coversCall(n) })
+		if s.turn != nil {
+			s.top, s.rootArrived, s.uncovered = s.turn.span, s.turn.span != nil, s.turn.span == nil
+		} else {
+			s.uncovered = slices.ContainsFunc(s.nodes, func(n *node) bool { return n.isCall() && n.own.Kind.IsCall() && !s.coversCall(n) })
+		}
 	}
 	return segments
 }
 
 func (s *segment) add(n *node) {
-	s.nodes = append(s.nodes, n)
+	s.nodes, n.segment = append(s.nodes, n), s
 	s.named = s.named || n.runID != ""
-	if n.Kind != record.KindPlain {
+	s.isRun = s.isRun || n.own.Kind.MakesRun()
+	if n.Kind != record.KindPlain && !n.Logged {
 		s.extendTo(n)
 	}
 	if n.lead == n {
 		s.top = n
+	}
+	if n.turn != nil {
+		s.turn = n.turn
+	}
+	if n.Turn.Part == record.PartStep || n.Turn.Part == record.PartOpening {
+		s.step = n
+	}
+	if !n.Caller.IsZero() {
+		s.caller = n.Caller
+	}
+}
+
+// fileNotes puts each note that has joined a span in that span's segment.
+func fileNotes(trees []*tree) {
+	grown := map[*segment]bool{}
+	for _, t := range trees {
+		for _, n := range t.byEnd {
+			if n.host != nil {
+				s := n.host.segment
+				s.nodes, grown[s] = append(s.nodes, n), true
+			}
+		}
+	}
+	for s := range grown {
+		slices.SortFunc(s.nodes, compareNodes)
 	}
 }
 

@@ -9,7 +9,9 @@ import (
 
 // node is a record in its place in the trace.
 type node struct {
+	// Record is own with what notes add to it.
 	*record.Record
+	own *record.Record
 	// parent is nil when there is none or it has not arrived.
 	parent *node
 	// runID is the span's own or its nearest ancestor's. Empty means the default.
@@ -21,6 +23,12 @@ type node struct {
 	lead *node
 	// agent is the innermost agent span at or above.
 	agent *node
+	// turn is set in a trace that holds many.
+	turn *turn
+	// host is the span that a note has joined, and noted is set on a tool span that one has.
+	host    *node
+	segment *segment
+	noted   bool
 	// covered is set at and below a span that covers calls.
 	covered bool
 	visit   visit
@@ -41,19 +49,23 @@ func (n *node) isCall() bool { return n.Kind.IsCall() }
 // isLocalRoot reports whether nothing in this process is above the span. A tool
 // span with a remote parent is an MCP server's: its end says nothing of the run's.
 func (n *node) isLocalRoot() bool {
-	return n.Parent.IsZero() || n.parent == nil && n.HasRemoteParent() && n.Kind != record.KindTool
+	return !n.own.Kind.IsNote() && (n.Parent.IsZero() || n.parent == nil && n.HasRemoteParent() && n.Kind != record.KindTool)
 }
 
 // tree is the nodes of one trace.
 type tree struct {
 	byEnd, parentsFirst []*node
+	hasNotes, hasTurns  bool
 }
 
 func newTree(records []record.Record) *tree {
 	nodes := make([]node, len(records))
 	t := &tree{byEnd: make([]*node, len(nodes)), parentsFirst: make([]*node, 0, len(nodes))}
 	for i := range records {
-		nodes[i].Record = &records[i]
+		r := &records[i]
+		nodes[i].Record, nodes[i].own = r, r
+		t.hasNotes = t.hasNotes || r.Kind.IsNote()
+		t.hasTurns = t.hasTurns || r.Turn.Part == record.PartWhole || r.Turn.Part == record.PartInside
 		t.byEnd[i] = &nodes[i]
 	}
 	slices.SortFunc(t.byEnd, compareNodes)
@@ -72,6 +84,9 @@ func newTree(records []record.Record) *tree {
 	}
 	for _, n := range t.parentsFirst {
 		n.inherit()
+	}
+	if t.hasTurns {
+		t.findTurns()
 	}
 	return t
 }

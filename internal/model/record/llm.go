@@ -8,7 +8,9 @@ type LLM struct {
 	Requests []Request
 	// WantsTools is set when the finish reason asks for tools.
 	WantsTools bool
-	Said       Said
+	// Retries is the number of failed attempts before this one that have no span.
+	Retries uint8
+	Said    Said
 }
 
 // Usage is what a model call consumed. Input includes both cache classes.

@@ -28,7 +28,14 @@ const (
 	// KindIgnoredTool is a tool span that the user's ignore holds for. It is no
 	// evidence, but it does account for the model's request.
 	KindIgnoredTool
+	// KindToolNote tells of a tool call, in a log record or on a span beside the call's. It is the call if that has no span.
+	KindToolNote
+	// KindLLMNote tells of a model call's prompt or reply.
+	KindLLMNote
 )
+
+// IsNote reports whether a record of this kind adds to another.
+func (k Kind) IsNote() bool { return k == KindToolNote || k == KindLLMNote }
 
 // MakesRun reports whether a span of this kind is enough to deserve a verdict.
 func (k Kind) MakesRun() bool { return k == KindSignal || k == KindAgent || k.IsCall() }
@@ -50,7 +57,7 @@ func (k Kind) CanEnd(outcome vocab.Outcome, cause vocab.Cause) bool {
 // Time is nanoseconds since the Unix epoch, on the producer's clock.
 type Time uint64
 
-// Record is one span.
+// Record is one span or log record.
 type Record struct {
 	Trace      vocab.TraceID
 	ID, Parent vocab.SpanID
@@ -91,6 +98,9 @@ type Record struct {
 	InSession bool
 	// Caller is the trace whose run this one works for, where a link says so and no parent does.
 	Caller vocab.TraceID
+	Turn   Turn
+	// Logged is set for a log record. Its ID is a stand-in, as is its Trace if it has none, and its Parent is the span that it names.
+	Logged bool
 
 	// Inherited is set on a span that began before this collector took over its Kafka partition.
 	Inherited bool

@@ -35,6 +35,10 @@ type Tool struct {
 	Sight      Sight
 	// ResultSwitch names the setting that records results, if this one is missing and its producer never marks a failure.
 	ResultSwitch string
+	// AwaitsLog is set when a log record should follow with what the span lacks.
+	AwaitsLog bool
+	// Job is equal for an unfinished command and the calls that collect its outcome.
+	Job Hash
 	// Nested is the number of tool calls that a workflow's result reports.
 	Nested uint32
 }

@@ -45,6 +45,13 @@ func (a *attributes) index(from pcommon.Map) dialectSet {
 	return marked
 }
 
+// forget hides attributes from the dialects that read later.
+func (a *attributes) forget(keys ...key) {
+	for _, k := range keys {
+		a.slots[k] = 0
+	}
+}
+
 // has reports whether the span has any of the keys.
 func (a *attributes) has(keys ...key) bool {
 	_, ok := a.value(keys...)

@@ -20,6 +20,13 @@ var (
 	claudeDecision  = newKey("decision")
 	claudeStatus    = newKey("status_code")
 
+	claudeWithin  = newKey("llm_request.context")
+	claudeAgent   = newKey("agent_id")
+	claudeAttempt = newKey("attempt")
+	claudeContext = newKey("new_context")
+	claudeReply   = newKey("response.model_output")
+	claudeCost    = newKey("cost_usd")
+
 	claudeModel      = newKey("model")
 	claudeStop       = newKey("stop_reason")
 	claudeInput      = newKey("input_tokens")
@@ -52,14 +59,7 @@ func readClaudeCode(s *span) {
 	case "interaction":
 		s.claim(record.KindAgent)
 	case "llm_request":
-		s.claim(record.KindLLM)
-		fill(&s.Model, s.text(claudeModel))
-		s.readFinish(claudeStop)
-		s.setTokens(tokens{
-			input: s.count(claudeInput), output: s.count(claudeOutput), excludesCache: true,
-			cacheRead: s.count(claudeCacheRead), cacheWrite: s.count(claudeCacheWrite),
-		})
-		readClaudeOutcome(s)
+		readClaudeModelCall(s)
 	case "tool":
 		s.claim(record.KindTool)
 		readClaudeTool(s)
@@ -76,6 +76,82 @@ func readClaudeCode(s *span) {
 	default:
 		s.claim(record.KindStep)
 	}
+}
+
+func readClaudeModelCall(s *span) {
+	if s.isSideRequest() && !s.has(claudeAgent) {
+		s.claim(record.KindStep)
+		return
+	}
+	if s.claim(record.KindLLM); s.has(claudeAgent) {
+		s.Turn.Part = record.PartDelegated
+	}
+	fill(&s.Model, s.text(claudeModel))
+	s.readFinish(claudeStop)
+	s.setTokens(tokens{
+		input: s.count(claudeInput), output: s.count(claudeOutput), excludesCache: true,
+		cacheRead: s.count(claudeCacheRead), cacheWrite: s.count(claudeCacheWrite),
+	})
+	s.setCost(s.number(claudeCost))
+	s.Retries = max(0, s.count(claudeAttempt)-1)
+	if s.has(claudeReply) {
+		s.say(s.text(claudeReply))
+	}
+	readClaudeContext(s)
+	readClaudeOutcome(s)
+}
+
+// isSideRequest holds for a model call outside any turn, as for a title or a suggestion. Qwen Code marks them alike.
+func (s *span) isSideRequest() bool {
+	return s.text(claudeWithin) == "standalone" && s.raw.ParentSpanID().IsEmpty()
+}
+
+// readClaudeContext reads the tool results that are new in a prompt. A call that failed its tool's own checks shows nowhere else.
+func readClaudeContext(s *span) {
+	const opening = "[TOOL RESULT: "
+	context, found := strings.CutPrefix(s.text(claudeContext), opening)
+	if !found {
+		return
+	}
+	for part := range strings.SplitSeq(context, "\n\n---\n\n"+opening) {
+		id, text, _ := strings.Cut(part, "]\n")
+		text, _, _ = strings.Cut(text, "\n\n<system-reminder>")
+		answer := Answer{Call: Call{ID: id}, Result: recorded(text), InInput: true}
+		if complaint, refused := strings.CutPrefix(text, "<tool_use_error>"); refused {
+			// This one was never tried, since a call beside it failed.
+			if strings.HasPrefix(complaint, "Cancelled") {
+				continue
+			}
+			answer.Tool, answer.Outcome, answer.Cause = claudeToolOf(complaint), vocab.OutcomeError, vocab.CauseInvalidArguments
+		}
+		s.answer(answer)
+	}
+}
+
+// claudeComplaints are the openings of complaints that only one tool makes.
+var claudeComplaints = []struct{ opening, tool string }{
+	{"String to replace not found", "Edit"},
+	{"Found ", "Edit"},
+	{"No changes to make", "Edit"},
+	{"File has not been read yet", "Edit"},
+	{"File has been modified since read", "Edit"},
+	{"File content (", "Read"},
+	{"Path does not exist", "Grep"},
+	{"Directory does not exist", "Glob"},
+}
+
+func claudeToolOf(complaint string) string {
+	if rest, ok := strings.CutPrefix(complaint, "InputValidationError: "); ok {
+		if tool, after, _ := strings.Cut(rest, " "); strings.HasPrefix(after, "failed") {
+			return tool
+		}
+	}
+	for _, known := range claudeComplaints {
+		if strings.HasPrefix(complaint, known.opening) {
+			return known.tool
+		}
+	}
+	return ""
 }
 
 func readClaudeOutcome(s *span) {

@@ -24,5 +24,7 @@ func readCopilot(s *span) {
 	}
 	if kind := s.claim(genAIKind(s)); aborted && kind != record.KindStep {
 		s.end(meansCancelled)
+	} else if s.text(errorType) == "denied" {
+		s.end(meansDenied)
 	}
 }

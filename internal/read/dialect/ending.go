@@ -34,9 +34,17 @@ func (s *span) readErrorType() {
 // readExitCode heeds the conventions' attribute for a command's exit code.
 func (s *span) readExitCode() {
 	if value, ok := s.value(exitCode); ok && (s.Kind == record.KindTool || s.Kind == record.KindToolPart) {
-		if code, err := strconv.ParseInt(value.AsString(), 10, 64); err == nil {
-			s.setExitCode(code)
-		}
+		s.readExitCodeIn(value.AsString())
+	}
+}
+
+// readExitCodeIn states the exit code, if text is one.
+func (s *span) readExitCodeIn(text string) {
+	if text == "" {
+		return
+	}
+	if code, err := strconv.ParseInt(text, 10, 64); err == nil {
+		s.setExitCode(code)
 	}
 }
 

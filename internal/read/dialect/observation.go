@@ -3,6 +3,8 @@
 package dialect
 
 import (
+	"time"
+
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
@@ -44,6 +46,29 @@ type Observation struct {
 	Requests []Call
 
 	Answers []Answer
+	// Retries is the number of a model call's failed attempts that have no span.
+	Retries int64
+
+	// Note is set when this is not the call, but tells of it. Duration is the call's, where a log record gives it.
+	Note     bool
+	Duration time.Duration
+	// AwaitsLog is set on a tool span that leaves something to a log record.
+	AwaitsLog bool
+	// Running is set when a command goes on after its call. Job names it, there and on the calls that collect its outcome.
+	Running bool
+	Job     string
+
+	// Turn, InSession and Caller say which run a span belongs to, where its trace does not. See record.Record.
+	Turn      Turn
+	InSession bool
+	Caller    vocab.TraceID
+}
+
+// Turn is record.Turn before its ID is hashed.
+type Turn struct {
+	ID    string
+	Part  record.Part
+	Aside bool
 }
 
 // Ending is how a span ended, leaving aside what a tool's result says.

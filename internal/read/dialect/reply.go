@@ -172,6 +172,9 @@ func stringIn(raw string) string {
 	return literal.Text(raw)
 }
 
+// memberText returns an object's member as text.
+func memberText(object, name string) string { return literal.Text(literal.Field(object, name)) }
+
 // providerRuns reports whether a call id is one that Anthropic or OpenAI give
 // to a tool that they run themselves.
 func providerRuns(id string) bool {

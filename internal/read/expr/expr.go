@@ -22,7 +22,8 @@ import (
 
 type spanContext = *ottlspan.TransformContext
 
-// Span is a span with the resource and scope that expressions may refer to.
+// Span is a span with the resource and scope that expressions may refer to. On
+// the zero value, which is all that a log record has, no expression holds.
 type Span struct {
 	Resource ptrace.ResourceSpans
 	Scope    ptrace.ScopeSpans
@@ -104,6 +105,9 @@ func compile[T any](p *Parser, key string, sources []string, parse func(*ottl.Pa
 }
 
 func evaluate[T any](ctx context.Context, span Span, eval func(context.Context, spanContext) (T, error)) (result T) {
+	if span == (Span{}) {
+		return result
+	}
 	transform := ottlspan.NewTransformContext(span.Resource, span.Scope, span.Span)
 	defer transform.Close()
 	// OTTL can panic on a value of a type that it did not expect, and a span must not take the collector down.

@@ -19,6 +19,9 @@ import (
 // maxTraceState is the length up to which W3C Trace Context asks that a trace state be passed on.
 const maxTraceState = 512
 
+// maxRetries bounds the calls that one span can add to its run.
+const maxRetries = 16
+
 // worker reads one batch at a time, in memory that it reuses.
 type worker struct {
 	*Reader
@@ -26,6 +29,7 @@ type worker struct {
 	calls    *classify.Worker
 
 	record record.Record
+	seed   []byte
 	// origins has an entry for each resource of the batch.
 	origins []origin
 	// plain lists the spans that matter only if their trace turns out to be tracked.
@@ -134,6 +138,16 @@ func (w *worker) fill(ctx context.Context, span expr.Span, obs *dialect.Observat
 	}
 	rec.RunID = label.ID(runID)
 	w.calls.Classify(ctx, rec, obs, in.stated, span)
+	rec.Turn = record.Turn{ID: label.Hash(obs.Turn.ID), Part: obs.Turn.Part, Aside: obs.Turn.Aside}
+	rec.InSession, rec.Caller = obs.InSession, obs.Caller
+	rec.Tool.AwaitsLog, rec.Tool.Job, rec.Tool.Unfinished = obs.AwaitsLog, label.Hash(obs.Job), rec.Tool.Unfinished || obs.Running
+	rec.LLM.Retries = uint8(min(obs.Retries, maxRetries))
+	switch {
+	case obs.Note && obs.Kind == record.KindTool:
+		rec.Kind = record.KindToolNote
+	case obs.Note:
+		rec.Kind = record.KindLLMNote
+	}
 }
 
 // keep adds the span's place in its trace to the record, and hands it over.

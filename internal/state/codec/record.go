@@ -19,8 +19,10 @@ func (c *Coder) Record(r *record.Record) {
 		hasSignals = r.Interaction != record.Interaction{} || r.Progress != record.Progress{}
 		hasVersion = r.Version != ""
 		hasCaller  = !r.Caller.IsZero()
+		hasTurn    = r.Turn != record.Turn{}
 	)
-	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited, &hasVersion, &r.InSession, &hasCaller, &r.StepLimit, &r.Stripped)
+	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited, &hasVersion, &r.InSession, &hasCaller, &r.StepLimit, &r.Stripped,
+		&r.Logged, &hasTurn)
 	Text(c, &r.Resource)
 	Text(c, &r.Service)
 	Text(c, &r.Dialect)
@@ -41,13 +43,18 @@ func (c *Coder) Record(r *record.Record) {
 	if hasCaller {
 		c.Fixed(r.Caller[:])
 	}
+	if hasTurn {
+		Number(c, &r.Turn.ID)
+		Number(c, &r.Turn.Part)
+		c.Flags(&r.Turn.Aside)
+	}
 	if hasSignals {
 		c.signals(&r.Interaction, &r.Progress)
 	}
 	switch r.Kind {
-	case record.KindTool, record.KindToolPart, record.KindIgnoredTool:
+	case record.KindTool, record.KindToolPart, record.KindIgnoredTool, record.KindToolNote:
 		c.tool(&r.Tool)
-	case record.KindLLM, record.KindStep:
+	case record.KindLLM, record.KindStep, record.KindLLMNote:
 		c.llm(&r.LLM)
 	default:
 	}
@@ -100,7 +107,11 @@ func (c *Coder) signals(interaction *record.Interaction, progress *record.Progre
 
 func (c *Coder) tool(t *record.Tool) {
 	unseen := t.Sight != record.SightRead || t.ResultSwitch != ""
-	c.Flags(&t.Replay, &t.Tolerated, &t.Unfinished, &unseen)
+	hasJob := t.Job != 0
+	c.Flags(&t.Replay, &t.Tolerated, &t.Unfinished, &unseen, &t.AwaitsLog, &hasJob)
+	if hasJob {
+		Word(c, &t.Job)
+	}
 	if unseen {
 		Number(c, &t.Sight)
 		Text(c, &t.ResultSwitch)
@@ -112,7 +123,11 @@ func (c *Coder) tool(t *record.Tool) {
 func (c *Coder) llm(l *record.LLM) {
 	Text(c, &l.Model)
 	hasSaid := l.Said != record.SaidUnrecorded
-	c.Flags(&l.WantsTools, &l.Usage.HasCost, &hasSaid)
+	retried := l.Retries > 0
+	c.Flags(&l.WantsTools, &l.Usage.HasCost, &hasSaid, &retried)
+	if retried {
+		Number(c, &l.Retries)
+	}
 	if hasSaid {
 		Number(c, &l.Said)
 	}

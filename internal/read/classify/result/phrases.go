@@ -12,6 +12,13 @@ var phrases = []phrase{
 	{of: "Claude Code", prefix: "<tool_use_error>", means: failed},
 	{of: "Claude Code", prefix: "The user doesn't want to proceed with this tool use", means: denied},
 
+	{of: "Codex", prefix: "patch rejected", suffix: "rejected by user approval settings", means: denied},
+	{of: "Codex", prefix: "patch rejected by user", means: denied},
+	{of: "Codex", prefix: "exec command rejected by user", means: denied},
+	{of: "Codex", prefix: "failed to parse function arguments", means: badArguments},
+
+	{of: "Gemini CLI", prefix: "Tool execution denied by policy", means: denied},
+
 	{of: "Google ADK", prefix: "This tool call requires confirmation", means: waiting},
 	{of: "Google ADK", prefix: "This tool call is rejected.", means: denied},
 	{of: "Google ADK", suffix: "it is IMPORTANT for you to provide all the mandatory parameters.", means: badArguments},
@@ -34,6 +41,10 @@ var phrases = []phrase{
 	{of: "OpenAI Agents SDK", prefix: "Tool execution was not approved", means: denied},
 	{of: "OpenAI Agents SDK", prefix: "An error occurred while parsing tool arguments", means: badArguments},
 	{of: "OpenAI Agents SDK", prefix: "An error occurred while running the tool", means: failed},
+
+	{of: "opencode", prefix: "The user rejected permission to use this specific tool call", means: denied},
+	{of: "opencode", prefix: "The user has specified a rule which prevents you from using", means: denied},
+	{of: "opencode", prefix: "The ", holds: " tool was called with invalid arguments", means: badArguments},
 
 	{of: "Pydantic AI", prefix: "The tool call was denied.", means: denied},
 	{of: "Pydantic AI", prefix: "Unknown tool name: ", means: badArguments},
