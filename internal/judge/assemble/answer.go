@@ -45,6 +45,7 @@ func applyAnswers(nodes []*node, byStart []*Call, requests []request) []Call {
 		case r != nil && r.isUnnamed() && a.isOtherThan(r):
 			strays = append(strays, a)
 		case r != nil && r.span == nil:
+			r.isOutput = r.isOutput || a.Final
 			if a.Outcome != vocab.OutcomeOK {
 				r.answer = a
 			}

@@ -18,7 +18,8 @@ type Call struct {
 	Tool       *record.Tool
 	LLM        *record.LLM
 
-	lead, agent *node
+	// at is the innermost span of the call, and nil when it has none.
+	at, lead, agent *node
 }
 
 // Name is the call's tool or model.

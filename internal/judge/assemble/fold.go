@@ -2,7 +2,6 @@ package assemble
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -16,86 +15,45 @@ func foldCalls(nodes []*node) []Call {
 		calls     = make([]Call, 0, len(nodes))
 		lastInner = map[*node]*node{}
 		retried   = map[*node]bool{}
-		parts     = map[*node][]*node{}
+		parts     = findParts(nodes)
 	)
 	for _, n := range nodes {
-		switch {
-		case n.isPartOfOwner():
-			parts[n.owner] = append(parts[n.owner], n)
-		case n.repeatsOwner():
+		if n.repeatsOwner() {
 			retried[n.owner] = lastInner[n.owner] != nil
 			lastInner[n.owner] = n
 		}
 	}
-	callOf := func(n *node) Call {
-		call := newCall(n)
-		for _, part := range parts[n] {
-			call.takeWorse(part.Record, part.Result)
-			call.weighTimeout()
-		}
-		return call
-	}
 	for _, n := range nodes {
-		// A part whose tool span is missing still counts if it went wrong.
-		isSparePart := n.Kind == record.KindToolPart && (n.isPartOfOwner() || n.Result.Outcome == vocab.OutcomeOK)
-		if !n.isCall() && n.Kind != record.KindIgnoredTool || isSparePart || lastInner[n] != nil {
+		if !n.isCall() && n.Kind != record.KindIgnoredTool || parts.spare[n] || lastInner[n] != nil {
 			continue
 		}
-		call := callOf(n)
+		call := parts.callOf(n)
 		for inner := n; inner.owner != nil && lastInner[inner.owner] == inner; inner = inner.owner {
-			call.absorb(callOf(inner.owner), retried[inner.owner])
+			call.absorb(parts.callOf(inner.owner), retried[inner.owner])
 		}
 		calls = append(calls, call)
 	}
 	if len(lastInner) > 0 {
 		sortCalls(calls)
 	}
-	return foldTwins(calls)
-}
-
-// foldTwins folds the two spans of a model call that was traced twice, by
-// libraries that share no context: one lies within the other, but not below it.
-func foldTwins(calls []Call) []Call {
-	kept := calls[:0]
-	for i := range calls {
-		if last := len(kept) - 1; last >= 0 && kept[last].isTwinOf(&calls[i]) {
-			kept[last].absorb(calls[i], false)
-			continue
-		}
-		kept = append(kept, calls[i])
-	}
-	return kept
-}
-
-// isTwinOf asks for the same reply, so that calls made in parallel stay apart.
-func (c *Call) isTwinOf(outer *Call) bool {
-	if c.LLM == nil || outer.LLM == nil || c.Span.Trace != outer.Span.Trace || c.Span.Parent == outer.Span.Parent ||
-		c.Start <= outer.Start || c.agent != nil && outer.agent != nil && c.agent != outer.agent || c.Result.Outcome != outer.Result.Outcome {
-		return false
-	}
-	a, b := c.LLM, outer.LLM
-	sameRequests := slices.EqualFunc(a.Requests, b.Requests, func(x, y record.Request) bool {
-		return x.Action.Called == y.Action.Called && x.Action.Identity == y.Action.Identity &&
-			(x.Action.CallID == y.Action.CallID || x.Action.CallID == 0 || y.Action.CallID == 0)
-	})
-	if a.Usage.UsedTokens() && b.Usage.UsedTokens() {
-		return sameRequests && a.Usage.Input == b.Usage.Input && a.Usage.Output == b.Usage.Output
-	}
-	return sameRequests && len(a.Requests) > 0
+	calls = foldTwins(calls)
+	borrowWarnings(calls, nodes)
+	borrowUsage(calls, nodes)
+	return failUnreached(calls, nodes)
 }
 
 func newCall(n *node) Call {
-	call := Call{Span: n.Record, Start: n.Start, End: n.End, Result: n.Result, lead: n.lead, agent: n.agent}
-	if n.Kind == record.KindLLM {
-		call.LLM = &n.LLM
-	} else {
+	call := Call{Span: n.Record, Start: n.Start, End: n.End, Result: n.Result, at: n, lead: n.lead, agent: n.agent}
+	switch {
+	case n.Kind != record.KindLLM:
 		call.Tool = &n.Tool
+	case n.Role == record.RoleProgram:
+		reply := n.LLM
+		reply.Requests, call.LLM = nil, &reply
+	default:
+		call.LLM = &n.LLM
 	}
 	return call
-}
-
-func (n *node) isPartOfOwner() bool {
-	return n.Kind == record.KindToolPart && n.owner != nil && n.owner.Kind == record.KindTool
 }
 
 func (n *node) repeatsOwner() bool {
@@ -139,7 +97,7 @@ func (c *Call) absorb(outer Call, retried bool) {
 
 func (c *Call) absorbLLM(outer *record.LLM, retried bool) {
 	merged := *c.LLM
-	merged.Model = cmp.Or(merged.Model, outer.Model)
+	merged.Model, merged.ResponseID = cmp.Or(merged.Model, outer.Model), cmp.Or(merged.ResponseID, outer.ResponseID)
 	merged.Said = max(merged.Said, outer.Said)
 	merged.WantsTools = merged.WantsTools || outer.WantsTools
 	if len(merged.Requests) == 0 && !retried {

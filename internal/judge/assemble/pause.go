@@ -40,6 +40,10 @@ func findPause(run *Run, nodes []*node, top *node) Pause {
 		}
 		lastStart = max(lastStart, call.Start)
 	}
+	// An agent that threw after the last wait began, as when the wait times out, will not take it up again.
+	if lastWaiting != nil && top != nil && top.Kind == record.KindAgent && top.Result.Outcome == vocab.OutcomeError && top.End >= lastWaiting.End {
+		return Pause{ForUser: pause.ForUser}
+	}
 	for _, call := range pause.Calls {
 		pause.add(&call.Result)
 	}

@@ -3,7 +3,6 @@ package assemble
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -21,6 +20,8 @@ type request struct {
 	// guessed is set when it cannot be told apart from another in its reply.
 	guessed bool
 	answer  *answer
+	// isOutput is set when an answer says that it only hands over the run's structured output.
+	isOutput bool
 }
 
 // unnamedRequest stands for a finish reason that asks for tools without saying which.
@@ -40,7 +41,7 @@ func settleRequests(calls []Call, nodes []*node) (settled []Call, unrecorded int
 	}
 	slices.SortStableFunc(byStart, func(a, b *Call) int { return cmp.Compare(a.Start, b.Start) })
 
-	borrowFromSteps(byStart, nodes)
+	borrowRequests(byStart, nodes)
 	requests := make([]request, 0, len(calls)/2+1)
 	for _, call := range byStart {
 		if call.LLM == nil {
@@ -57,15 +58,19 @@ func settleRequests(calls []Call, nodes []*node) (settled []Call, unrecorded int
 	added := applyAnswers(nodes, byStart, requests)
 
 	var lastReplies map[*node]*Call
+	var delegates subagents
 	for i := range requests {
 		r := &requests[i]
 		if r.span != nil {
 			continue
 		}
 		if lastReplies == nil {
-			lastReplies = lastReplyByLead(byStart)
+			lastReplies, delegates = lastReplyByLead(byStart), findSubagents(nodes)
 		}
-		if call, known := r.leftover(lastReplies[r.reply.lead] == r.reply); known {
+		if r.isOutput && r.answer != nil {
+			continue // the model is asked again, or the run throws
+		}
+		if call, known := r.leftover(lastReplies[r.reply.lead] == r.reply, delegates); known {
 			added = append(added, call)
 		} else {
 			unrecorded++
@@ -75,27 +80,25 @@ func settleRequests(calls []Call, nodes []*node) (settled []Call, unrecorded int
 		calls = append(calls, added...)
 		sortCalls(calls)
 	}
-	return calls, unrecorded
+	return settleOutputs(calls), unrecorded
 }
 
-// borrowFromSteps names the requests of a reply that only says that it wants
-// tools, if it is the one call in a step that lists them.
-func borrowFromSteps(byStart []*Call, nodes []*node) {
-	for _, step := range nodes {
-		if step.Kind != record.KindStep || len(step.LLM.Requests) == 0 {
-			continue
-		}
-		first := sort.Search(len(byStart), func(i int) bool { return byStart[i].Start >= step.Start })
-		// Calls that overlap are in parallel branches, and either could be the step's.
-		inside := func(i int) bool { return i < len(byStart) && byStart[i].LLM != nil && byStart[i].Start < step.End }
-		if !inside(first) || inside(first+1) && byStart[first+1].Start < byStart[first].End {
-			continue
-		}
-		if reply := *byStart[first].LLM; reply.WantsTools && len(reply.Requests) == 0 {
-			reply.Requests = step.LLM.Requests
-			byStart[first].LLM = &reply
+// settleOutputs makes a tool that takes the structured output no action. An output
+// that it rejects is no failure of its own: the model is asked again, or the run throws.
+func settleOutputs(calls []Call) []Call {
+	isOutput := func(c *Call) bool { return c.Tool != nil && c.Span.Role == record.RoleOutput }
+	for i := range calls {
+		if isOutput(&calls[i]) {
+			calls[i].markFinal()
 		}
 	}
+	return slices.DeleteFunc(calls, func(c Call) bool { return isOutput(&c) && c.Failed() })
+}
+
+func (c *Call) markFinal() {
+	tool := *c.Tool
+	tool.Action.Final, tool.Action.Effect = true, vocab.EffectRead
+	c.Tool = &tool
 }
 
 func lastReplyByLead(byStart []*Call) map[*node]*Call {
@@ -109,7 +112,7 @@ func lastReplyByLead(byStart []*Call) map[*node]*Call {
 }
 
 // leftover is the call that a request without a span stands for, if that is known.
-func (r *request) leftover(inLastReply bool) (Call, bool) {
+func (r *request) leftover(inLastReply bool, delegates subagents) (Call, bool) {
 	call := Call{
 		Span: r.reply.Span, Start: r.reply.End, End: r.reply.End,
 		Tool: &record.Tool{Action: r.Action}, lead: r.reply.lead,
@@ -117,13 +120,20 @@ func (r *request) leftover(inLastReply bool) (Call, bool) {
 	switch lead := r.reply.lead; {
 	case r.answer != nil:
 		r.answer.decide(&call)
+	case r.isOutput:
+		call.Result = record.Result{Outcome: vocab.OutcomeOK}
+		call.markFinal()
 	case r.Broken:
 		call.Result = record.Result{Outcome: vocab.OutcomeError, Cause: vocab.CauseInvalidArguments, Basis: vocab.BasisRequest}
 	case inLastReply && lead != nil && lead.Result.Outcome == vocab.OutcomeWaiting:
 		call.Result = record.Result{Outcome: vocab.OutcomeWaiting, Basis: vocab.BasisRequest, ForEvent: lead.Result.ForEvent}
 		call.Start, call.End = lead.End, lead.End
 	default:
-		return Call{}, false
+		agent := delegates.take(r)
+		if agent == nil {
+			return Call{}, false
+		}
+		call.Span, call.Result, call.Start, call.End = agent.Record, agent.Result, agent.Start, agent.End
 	}
 	return call, true
 }

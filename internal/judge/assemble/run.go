@@ -122,6 +122,7 @@ func newRun(segments []*segment) *Run {
 		run.Unrecorded = max(0, run.Unrecorded-run.Interactions.withheld(run.Calls))
 	}
 	run.Pause = findPause(run, nodes, top)
+	run.inferEnding(top, nodes)
 	return run
 }
 

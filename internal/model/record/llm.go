@@ -3,6 +3,9 @@ package record
 // LLM is the part of a record that only model calls have.
 type LLM struct {
 	Model string
+	// ResponseID is the provider's id of the reply.
+	ResponseID Hash
+	// Usage is also set on an agent span that has its own total.
 	Usage Usage
 	// Requests are the tool calls that the reply asks for, in order.
 	Requests []Request
@@ -44,6 +47,8 @@ type Answer struct {
 	Sight      Sight
 	// InInput is set when the answer was known at the span's start, not only at its end.
 	InInput bool
+	// Final is set when the request only hands over the run's structured output.
+	Final bool
 	// Reads is set when the tool is a read, which a request with no name cannot tell.
 	Reads bool
 }

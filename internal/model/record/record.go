@@ -64,6 +64,7 @@ type Record struct {
 	// End is never before Start.
 	Start, End Time
 	Kind       Kind
+	Role       Role
 	// Server is set for span kind SERVER.
 	Server bool
 	// Flags are the OTLP span flags.

@@ -46,7 +46,7 @@ func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
 			Ending: dialect.Ending{Outcome: answer.Outcome, Cause: answer.Cause, Message: answer.Message},
 		}
 		kept := record.Answer{
-			CallID: label.Hash(answer.ID), Called: call.Action.Called, InInput: answer.InInput,
+			CallID: label.Hash(answer.ID), Called: call.Action.Called, InInput: answer.InInput, Final: answer.Final,
 			Result: w.readOutcome(&call, t, &obs).result(t.excerpts), Reads: call.Action.Effect == vocab.EffectRead,
 		}
 		kept.Sight, kept.Unfinished = call.Sight, call.Unfinished

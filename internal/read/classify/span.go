@@ -35,18 +35,24 @@ func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.
 		w.readReply(&rec.LLM, obs)
 	default:
 		rec.Result = endingOf(obs.Kind, &obs.Ending).diagnose(false).declare(stated.Outcome, otherOutcomes).result(w.classifier.excerpts)
-		// Some producers record a reply's requests only on the step around the model call.
-		if len(obs.Requests) > 0 {
+		// Some producers record a reply's requests, finish reason or usage only on a span around the model call.
+		if obs.Finish != dialect.FinishUnknown && rec.Result.Outcome == vocab.OutcomeOK {
+			rec.Result = llmEnding(obs).result(false)
+		}
+		if len(obs.Requests) > 0 || obs.Usage.UsedTokens() {
 			w.readReply(&rec.LLM, obs)
 		}
 	}
-	rec.StepLimit, rec.Stripped = obs.StepLimit, obs.Stripped
+	rec.Role, rec.StepLimit, rec.Stripped = obs.Role, obs.StepLimit, obs.Stripped
 	w.readAnswers(rec, obs.Answers)
 }
 
 func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
 	action := &rec.Tool.Action
 	t := w.readAction(action, &obs.Call)
+	if obs.Interpreter != "" {
+		t = w.readFailedCode(action, t, obs)
+	}
 	if obs.Kind == record.KindToolPart && action.Tool == "" {
 		// Only the span above knows the tool.
 		action.Effect = vocab.EffectNone
@@ -84,6 +90,11 @@ var unreadRequests = record.Request{Action: record.Action{
 
 func (w *Worker) readReply(llm *record.LLM, obs *dialect.Observation) {
 	llm.Model, llm.Usage, llm.WantsTools = label.Name(obs.Model), obs.Usage, obs.Finish == dialect.FinishTools
+	llm.ResponseID = label.Hash(obs.ResponseID)
+	if obs.Role == record.RoleProgram {
+		w.readProgram(llm, obs.Requests)
+		return
+	}
 	for i := range obs.Requests {
 		call := &obs.Requests[i]
 		if i == record.MaxRequests || call.Tool == dialect.UnreadRequests {

@@ -75,10 +75,18 @@ func readADKTool(s *span) {
 	case noID && s.text(adkToolType) == "LongRunningFunctionTool" && s.Ending.Outcome == vocab.OutcomeOK:
 		s.end(meansWaiting) // it returned nothing, and its result comes in a later invocation
 		s.Ending.ForEvent = true
-	case noID, s.scope == adkScope && !s.has(toolName, adkArguments, adkResult):
+	case noID && s.Ending.Outcome == vocab.OutcomeOK: // a cancellation sets no status
+		s.fail(vocab.CauseNone, "")
+		s.Role = record.RoleUnreturned
+	case s.scope == adkScope && !s.has(toolName, adkArguments, adkResult):
 		s.fail(vocab.CauseNone, "")
 	}
-	arguments, result := s.payload(adkArguments), s.payload(adkResult)
+	if s.Call.Tool == "set_model_response" {
+		s.Role = record.RoleOutput
+	}
+	// Its tools are told to return their failures, and most of those get no status.
+	s.ResultSwitch = "ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true"
+	arguments, result := s.payload(adkArguments, toolArguments), s.payload(adkResult, toolResult)
 	if arguments.Text == "{}" && (result.Text == "{}" || !result.Recorded) { // content capture is off
 		s.hideArguments()
 		return

@@ -22,6 +22,7 @@ var (
 
 	requestModel   = newKey("gen_ai.request.model")
 	responseModel  = newKey("gen_ai.response.model")
+	responseID     = newKey("gen_ai.response.id")
 	responseStatus = newKey("gen_ai.response.status")
 	finishReasons  = newKey("gen_ai.response.finish_reasons")
 	finishReason   = newKey("gen_ai.response.finish_reason")
@@ -73,6 +74,8 @@ func readGenAI(s *span) {
 		readGenAIModelCall(s)
 	case record.KindAgent:
 		s.readFinish(finishReasons)
+		s.readApprovalRequests(s.text(outputMessages))
+		s.readUsage()
 	default:
 	}
 	fill(&s.Agent, s.text(agentName, workflowName))
@@ -106,11 +109,8 @@ func genAIKind(s *span) record.Kind {
 
 func readGenAIModelCall(s *span) {
 	fill(&s.Model, s.text(requestModel, responseModel))
-	s.setTokens(tokens{
-		input: s.count(inputTokens...), output: s.count(outputTokens...), total: s.count(totalTokens...),
-		cacheRead: s.count(cacheReadTokens...), cacheWrite: s.count(cacheWriteTokens...),
-	})
-	s.setCost(s.number(callCost...))
+	fill(&s.ResponseID, s.text(responseID))
+	s.readUsage()
 	s.readFinish(finishReasons, finishReason)
 	s.readFinish(responseStatus)
 	s.readReply(s.text(outputMessages))
@@ -124,4 +124,12 @@ func readGenAIModelCall(s *span) {
 	s.readReply(s.eventText("gen_ai.choice", "message"))
 	s.readReply(s.eventText(detailsEvent, "gen_ai.output.messages"))
 	s.readHistory(s.eventText(detailsEvent, "gen_ai.input.messages"), true)
+}
+
+func (s *span) readUsage() {
+	s.setTokens(tokens{
+		input: s.count(inputTokens...), output: s.count(outputTokens...), total: s.count(totalTokens...),
+		cacheRead: s.count(cacheReadTokens...), cacheWrite: s.count(cacheWriteTokens...),
+	})
+	s.setCost(s.number(callCost...))
 }

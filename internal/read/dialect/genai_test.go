@@ -17,7 +17,7 @@ var genAIExamples = map[string]example{
 	"embeddings": {attrs: attrs{"gen_ai.operation.name": "embeddings", "gen_ai.request.model": "m"}, want: "genai step ok"},
 	"agent": {
 		attrs: with(agentAttrs, attrs{"gen_ai.agent.name": "coder", "gen_ai.conversation.id": "c", "gen_ai.usage.input_tokens": 9}),
-		want:  "genai agent ok agent=coder conversation=c",
+		want:  "genai agent ok agent=coder conversation=c tokens=9/0/0/0",
 	},
 	"tool": {
 		attrs: with(toolAttrs, attrs{"gen_ai.tool.call.id": "1", "gen_ai.tool.call.arguments": attrs{"path": "a"}, "gen_ai.tool.call.result": "done"}),

@@ -3,83 +3,23 @@ package dialect
 import (
 	"strings"
 
-	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
-// LangChain and LangGraph have no spans of their own. This file holds their
-// envelopes, for the dialects of the libraries that trace them.
-
-// chainKind tells a whole invocation from one of its steps by the runnable's name.
-func chainKind(name string) record.Kind {
-	switch name {
-	case "LangGraph", "CompiledStateGraph", "CompiledGraph", "Pregel", "AgentExecutor":
-		return record.KindAgent
-	}
-	return record.KindStep
-}
-
-// readChain reads the input and output of an agent or step span.
-func (s *span) readChain(input, output string) {
-	if s.Kind == record.KindAgent {
-		s.readResume(input)
-		s.readFinalOutput(output)
-		return
-	}
-	// A call that never reached its tool shows only in a node's output.
-	end := endOf(output)
-	if strings.Contains(end, "rror") || strings.Contains(end, "rejected") {
-		s.readHistory(output, false)
-	}
-	if strings.Contains(end, `"invalid_tool_call"`) {
-		s.readInvalidCalls(output)
-	}
-}
-
-func (s *span) readInvalidCalls(output string) {
-	tail := literal.LastObjects(output)
-	tail.Next()
-	for calls := literal.Elements(literal.Field(messageFields(tail.Value), "invalid_tool_calls")); calls.Next(); {
-		s.answer(Answer{
-			Call:    Call{Tool: stringIn(literal.Field(calls.Value, "name")), ID: stringIn(literal.Field(calls.Value, "id"))},
-			Outcome: vocab.OutcomeError, Cause: vocab.CauseInvalidArguments, Message: stringIn(literal.Field(calls.Value, "error")),
-		})
-	}
-}
-
-// readResume reads a graph's input that is Command(resume=…), as JSON or as Python prints it.
-func (s *span) readResume(input string) {
-	const maxCommand = 16 << 10
-	if len(input) > maxCommand || !strings.Contains(input, "resume") {
-		return
-	}
-	for _, envelope := range [...]string{"inputs", "input"} {
-		if inner := literal.Field(input, envelope); inner != "" {
-			input = inner
-		}
-	}
-	var refused bool
-	if value, ok := strings.CutPrefix(literal.Text(input), "Command(resume="); ok {
-		refused = value == "False)" || strings.HasPrefix(value, "{'approved': False")
-	} else if value = literal.Field(input, "resume"); value != "" && value != "null" &&
-		(literal.Field(input, "lg_name") != "" || literal.Field(input, "goto") != "") {
-		refused = value == "false" || literal.Field(value, "approved") == "false"
-	} else {
-		return
-	}
-	s.Resumes = true
-	if refused {
-		s.answer(Answer{Outcome: vocab.OutcomeDenied, InInput: true})
-	}
-}
+// LangChain has no spans of its own. This file reads its messages, for the
+// dialects of the libraries that trace it.
 
 // setChainResult states a tool's result, which may be inside a ToolMessage.
 func (s *span) setChainResult(result Payload) {
 	if s.hasResult {
 		return
 	}
-	message, ok := parseToolMessage(inside(result, "output").Text)
+	returned := inside(result, "output").Text
+	if messages := nodeMessages(returned); len(messages) < len(returned) { // a command that also updates the state
+		returned = lastMessage(messages)
+	}
+	message, ok := parseToolMessage(returned)
 	if !ok {
 		s.setResult(result)
 		return
@@ -139,8 +79,6 @@ func messageFields(message string) string {
 	return message
 }
 
-var printedEscapes = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\'`, "'", `\\`, `\`)
-
 // parsePrintedToolMessage reads content='…' name='…' tool_call_id='…' status='error'.
 func parsePrintedToolMessage(text string) (toolMessage, bool) {
 	id := strings.LastIndex(text, " tool_call_id='")
@@ -154,8 +92,8 @@ func parsePrintedToolMessage(text string) (toolMessage, bool) {
 		message.tool, _, _ = strings.Cut(content[name+len(" name='"):], "'")
 		content = content[:name]
 	}
-	if len(content) >= 2 && (content[0] == '\'' || content[0] == '"') {
-		content = printedEscapes.Replace(content[1 : len(content)-1])
+	if content != "" && (content[0] == '\'' || content[0] == '"') {
+		content = printedString(content)
 	}
 	message.content = recorded(content)
 	return message, true

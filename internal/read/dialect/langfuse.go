@@ -21,6 +21,8 @@ var (
 	langfuseCost    = newKey("langfuse.observation.cost_details")
 	langfuseAppRoot = newKey("langfuse.internal.is_app_root")
 	langfuseNode    = newKey("langfuse.observation.metadata.langgraph_node")
+	langfuseGraph   = newKey("langfuse.observation.metadata.ls_integration")
+	langfuseAgent   = newKey("langfuse.observation.metadata.lc_agent_name")
 	langfuseThread  = newKey("langfuse.observation.metadata.thread_id")
 	langfuseSession = newKey("langfuse.session.id")
 )
@@ -42,6 +44,10 @@ func readLangfuse(s *span) {
 		s.Ending.ShowsError = true
 		s.fail(vocab.CauseNone, s.text(langfuseMessage))
 	}
+	// An interrupt is left at the default level, as Python prints it.
+	if message := s.text(langfuseMessage); strings.HasPrefix(message, "(Interrupt(") || strings.HasPrefix(message, "[Interrupt(") {
+		s.end(meansWaiting)
+	}
 	switch s.Kind {
 	case record.KindTool:
 		// A mask function may put any text in place of the arguments, the same for every call.
@@ -61,7 +67,13 @@ func readLangfuse(s *span) {
 		if s.text(langfuseType) == "agent" && s.Dialect == s.speaker.name && !s.has(langfuseNode, agentName) {
 			fill(&s.Agent, s.name)
 		}
-		s.readChain(s.text(langfuseInput), s.text(langfuseOutput))
+		output := s.text(langfuseOutput)
+		s.readChain(s.text(langfuseInput), output)
+		if s.Kind == record.KindAgent {
+			fill(&s.Agent, s.text(langfuseAgent))
+		} else if s.has(langfuseNode) {
+			s.readNodeFinish(output)
+		}
 	}
 	// A graph's thread is on all of its spans, and the session on the root alone.
 	fill(&s.Conversation, s.text(conversationID, langfuseThread, sessionID, langfuseSession))
@@ -82,7 +94,7 @@ func langfuseKind(s *span) record.Kind {
 		return record.KindTool
 	case s.has(langfuseNode):
 		return record.KindStep
-	case kind == "agent":
+	case kind == "agent" || isGraph(s.text(langfuseGraph)):
 		return record.KindAgent
 	// The default filter drops the spans above this one, so it must pass for the top.
 	case s.flag(langfuseAppRoot) && (s.has(langfuseThread) || !s.raw.ParentSpanID().IsEmpty()):

@@ -16,6 +16,8 @@ type Observation struct {
 	Kind                         record.Kind
 	Dialect, Conversation, Agent string
 
+	Role record.Role
+
 	Ending Ending
 	// Resumes is set on a span that says it continues a paused run.
 	Resumes bool
@@ -24,6 +26,9 @@ type Observation struct {
 	// envelopes, but may still be an MCP result.
 	Call   Call
 	Result Payload
+	// Interpreter names the tool that ran a model's program, on a span that says that it threw.
+	// Call.Tool is then what the failing statement calls, which may be no tool.
+	Interpreter string
 	// ExitCode is one that the producer states outside the result.
 	ExitCode    int64
 	HasExitCode bool
@@ -38,12 +43,13 @@ type Observation struct {
 	// Stripped is set on a failed span that lost the attributes that would say what it is.
 	Stripped bool
 
-	// Model, Finish, Usage and Requests are set on LLM spans. A step has the
-	// Requests of the LLM call inside it, where that call's span leaves them out.
-	Model    string
-	Finish   Finish
-	Usage    record.Usage
-	Requests []Call
+	// Model, Finish, Usage and Requests are set on LLM spans. A step or an agent has those
+	// of the LLM call inside it, where that call's span may leave them out.
+	Model      string
+	ResponseID string
+	Finish     Finish
+	Usage      record.Usage
+	Requests   []Call
 
 	Answers []Answer
 	// Retries is the number of a model call's failed attempts that have no span.
@@ -132,6 +138,8 @@ type Answer struct {
 	Message string
 	// InInput is set when the answer was known at the span's start.
 	InInput bool
+	// Final is set when the call only hands over the run's structured output.
+	Final bool
 }
 
 // UnreadRequests is the Tool of the one request that stands for all those past record.MaxRequests.

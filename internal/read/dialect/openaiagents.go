@@ -28,15 +28,31 @@ func readOpenAIAgents(s *span) {
 	if strings.HasPrefix(s.name, "handoff") && !s.has(toolName, inferenceToolName) {
 		s.claim(record.KindStep)
 	}
-	// The message is a summary, a colon and then the details as JSON.
-	if _, details, ok := strings.Cut(s.Ending.Message, ": {"); ok && strings.HasPrefix(s.Ending.Message, "Error ") {
-		if thrown := stringIn(literal.Field("{"+details, "error")); thrown != "" {
-			s.Ending.Message = thrown
-		}
+	// What the runner throws is set on the agent or the turn, and the spans above stay OK.
+	if kind := s.text(inferenceKind, traceloopKind); kind == "AGENT" || kind == "CHAIN" || kind == "agent" || kind == "workflow" {
+		s.Role = record.RoleRelay
+	}
+	if s.Ending.Message != "" {
+		s.Ending.Message = openAIAgentsError(s.Ending.Message)
 	}
 	// Python records a call that awaits approval as a success that returns the request.
 	if output := s.text(toolResult, inferenceOutput); s.Ending.Outcome == vocab.OutcomeOK &&
 		strings.HasPrefix(output, "FunctionToolResult(") && strings.Contains(output, "ToolApprovalItem(") {
 		s.end(meansWaiting)
 	}
+}
+
+// openAIAgentsError returns what was thrown, or else the SDK's summary. OpenInference records
+// "summary: details", and OpenLLMetry {'message': summary, 'data': details}.
+func openAIAgentsError(message string) string {
+	summary, details := printedString(literal.Field(message, "message")), literal.Field(message, "data")
+	if at := strings.Index(message, ": {"); summary == "" && at > 0 {
+		summary, details = message[:at], message[at+len(": "):]
+	} else if summary != "" {
+		message = summary + ": " + details
+	}
+	if thrown := printedString(literal.Field(details, "error")); thrown != "" && strings.HasPrefix(summary, "Error ") {
+		return thrown
+	}
+	return message
 }

@@ -51,6 +51,7 @@ func readOpenInference(s *span) {
 	default:
 		if s.Kind == record.KindAgent {
 			fill(&s.Agent, s.text(inferenceAgent...))
+			fill(&s.Agent, stringIn(literal.Field(s.text(inferenceMetadata), "lc_agent_name")))
 		}
 		s.readChain(s.text(inferenceInput), s.text(inferenceOutput))
 	}
@@ -74,7 +75,7 @@ func openInferenceKind(s *span) record.Kind {
 		return record.KindAgent
 	case strings.Contains(metadata, `"langgraph_node"`):
 		return record.KindStep
-	case literal.Field(metadata, "ls_integration") == `"langgraph"`:
+	case isGraph(stringIn(literal.Field(metadata, "ls_integration"))):
 		return record.KindAgent
 	case strings.EqualFold(kind, "AGENT") && !strings.HasPrefix(s.name, "Runnable") && !strings.HasSuffix(s.name, "Parser"):
 		return record.KindAgent

@@ -178,5 +178,6 @@ func memberText(object, name string) string { return literal.Text(literal.Field(
 // providerRuns reports whether a call id is one that Anthropic or OpenAI give
 // to a tool that they run themselves.
 func providerRuns(id string) bool {
-	return strings.HasPrefix(id, "srvtoolu_") || strings.HasPrefix(id, "mcptoolu_") || strings.HasPrefix(id, "ws_")
+	return strings.HasPrefix(id, "srvtoolu_") || strings.HasPrefix(id, "mcptoolu_") || strings.HasPrefix(id, "ws_") ||
+		strings.HasPrefix(id, "fs_")
 }

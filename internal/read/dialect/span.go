@@ -104,7 +104,9 @@ func (s *span) answer(answer Answer) {
 
 func (s *span) settleRequests() {
 	if s.Kind != record.KindLLM {
-		s.Finish = FinishUnknown
+		if s.Kind != record.KindStep || s.Finish != FinishTruncated && s.Finish != FinishFiltered {
+			s.Finish = FinishUnknown
+		}
 		if s.Kind != record.KindStep {
 			s.Requests = s.Requests[:0]
 		}

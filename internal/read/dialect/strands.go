@@ -11,7 +11,10 @@ import (
 )
 
 // Strands Agents, which keeps arguments, results and finish reasons in span events.
-var strandsToolStatus = []key{newKey("gen_ai.tool.status"), newKey("tool.status")}
+var (
+	strandsToolStatus  = []key{newKey("gen_ai.tool.status"), newKey("tool.status")}
+	strandsDescription = newKey("gen_ai.tool.description")
+)
 
 const strandsPythonScope = "strands.telemetry.tracer"
 
@@ -61,6 +64,10 @@ func (s *span) latestStrandsResponses() (string, bool) {
 }
 
 func readStrandsTool(s *span) {
+	// The tool is named after the user's class, and only its description gives it away.
+	if strings.HasPrefix(s.text(strandsDescription), "IMPORTANT: This StructuredOutputTool") {
+		s.Role = record.RoleOutput
+	}
 	s.setArguments(s.payload(toolArguments))
 	s.setResult(contentBlocks(s.payload(toolResult)))
 	if arguments := s.eventText("gen_ai.tool.message", "content"); arguments != "" {

@@ -18,11 +18,13 @@ func (c *Coder) Record(r *record.Record) {
 		hasRare    = r.TraceState != "" || r.Copied != "" || r.RunID != "" || len(r.Answers) > 0
 		hasSignals = r.Interaction != record.Interaction{} || r.Progress != record.Progress{}
 		hasVersion = r.Version != ""
+		hasRole    = r.Role != record.RoleNone
+		hasTotal   = r.Kind == record.KindAgent && r.LLM.Usage.UsedTokens()
 		hasCaller  = !r.Caller.IsZero()
 		hasTurn    = r.Turn != record.Turn{}
 	)
 	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited, &hasVersion, &r.InSession, &hasCaller, &r.StepLimit, &r.Stripped,
-		&r.Logged, &hasTurn)
+		&r.Logged, &hasTurn, &hasRole, &hasTotal)
 	Text(c, &r.Resource)
 	Text(c, &r.Service)
 	Text(c, &r.Dialect)
@@ -47,6 +49,12 @@ func (c *Coder) Record(r *record.Record) {
 		Number(c, &r.Turn.ID)
 		Number(c, &r.Turn.Part)
 		c.Flags(&r.Turn.Aside)
+	}
+	if hasRole {
+		Number(c, &r.Role)
+	}
+	if hasTotal {
+		c.llm(&r.LLM)
 	}
 	if hasSignals {
 		c.signals(&r.Interaction, &r.Progress)
@@ -89,7 +97,7 @@ func (c *Coder) answer(a *record.Answer) {
 	Enum(c, &a.Cause)
 	Text(c, &a.Message)
 	hasMore := a.Sight != record.SightRead || a.Result != record.Result{Outcome: a.Outcome, Cause: a.Cause, Message: a.Message}
-	c.Flags(&a.InInput, &a.Reads, &a.Unfinished, &hasMore)
+	c.Flags(&a.InInput, &a.Reads, &a.Unfinished, &hasMore, &a.Final)
 	if hasMore {
 		c.result(&a.Result)
 		Number(c, &a.Sight)
@@ -122,14 +130,16 @@ func (c *Coder) tool(t *record.Tool) {
 
 func (c *Coder) llm(l *record.LLM) {
 	Text(c, &l.Model)
-	hasSaid := l.Said != record.SaidUnrecorded
-	retried := l.Retries > 0
-	c.Flags(&l.WantsTools, &l.Usage.HasCost, &hasSaid, &retried)
+	hasSaid, retried, hasID := l.Said != record.SaidUnrecorded, l.Retries > 0, l.ResponseID != 0
+	c.Flags(&l.WantsTools, &l.Usage.HasCost, &hasSaid, &retried, &hasID)
 	if retried {
 		Number(c, &l.Retries)
 	}
 	if hasSaid {
 		Number(c, &l.Said)
+	}
+	if hasID {
+		Word(c, &l.ResponseID)
 	}
 	Number(c, &l.Usage.Input)
 	Number(c, &l.Usage.Output)
