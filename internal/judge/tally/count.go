@@ -41,6 +41,9 @@ func count(run *assemble.Run, verdict *judge.Judgement, names *names) counts {
 	if r.Run.Version != "" {
 		c.add(report.Series{Metric: vocab.MetricVersionRuns, Name: r.Run.Version, Verdict: r.Verdict}, 1)
 	}
+	if r.Checkpoints.Failed > 0 {
+		c.add(report.Series{Metric: vocab.MetricCheckpointFailedRuns, Verdict: r.Verdict}, 1)
+	}
 
 	// Failures go first, so that theirs are the names that are kept.
 	for i := range verdict.Failures {

@@ -69,3 +69,16 @@ func TestARunCountsUnderOneVersion(t *testing.T) {
 	delta, _ = Revise(WithoutCalls(reported), run, judged("v2 ", vocab.VerdictFailed))
 	assert.Equal(t, map[string]int64{"v1 waiting": -1, "v2 failed": 1}, only(vocab.MetricVersionRuns, delta))
 }
+
+func TestARunThatFailedCheckpointsCountsOnceUnderItsLastVerdict(t *testing.T) {
+	run := assemble.Runs([]record.Record{call(1, record.KindLLM, "")})[0]
+	judged := func(failed int64, verdict vocab.Verdict) *judge.Judgement {
+		return &judge.Judgement{Report: report.Report{Verdict: verdict, Checkpoints: report.Checkpoints{Total: 3, Failed: failed}}}
+	}
+	_, total := Revise(nil, run, judged(0, vocab.VerdictRecovered))
+	assert.Empty(t, only(vocab.MetricCheckpointFailedRuns, total))
+
+	_, total = Revise(nil, run, judged(2, vocab.VerdictFailed))
+	_, total = Revise(total, run, judged(2, vocab.VerdictRecovered))
+	assert.Equal(t, map[string]int64{"recovered": 1}, only(vocab.MetricCheckpointFailedRuns, total))
+}
