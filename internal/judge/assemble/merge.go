@@ -62,10 +62,14 @@ func (n *node) takeReplyNote(note *record.Record) {
 	llm, told := &span.LLM, &note.LLM
 	span.Turn.Aside = span.Turn.Aside || note.Turn.Aside
 	span.Result = better(span.Result, note.Result)
-	llm.WantsTools, llm.Said = llm.WantsTools || told.WantsTools, max(llm.Said, told.Said)
-	llm.Retries = max(llm.Retries, told.Retries)
+	llm.WantsTools, llm.Retries = llm.WantsTools || told.WantsTools, max(llm.Retries, told.Retries)
+	llm.Said = max(llm.Said, told.Said)
 	if !llm.Usage.UsedTokens() && told.Usage.UsedTokens() {
 		llm.Usage = told.Usage
+	}
+	if llm.Said == record.SaidNothing && told.Said == record.SaidUnrecorded && told.Usage.Output > 0 {
+		// The model did say something, which was not recorded.
+		llm.Said = record.SaidUnrecorded
 	}
 	if len(n.own.LLM.Requests) == 0 {
 		earlier := llm.Requests
@@ -79,20 +83,26 @@ func (n *node) takeReplyNote(note *record.Record) {
 		}
 	}
 	if len(n.own.Answers) == 0 {
-		// The latest messages of a prompt are the ones that are new.
+		// Each message of a prompt may be a note. Its latest are the new ones, and with no ids only the order tells.
+		span.Answers = slices.DeleteFunc(span.Answers, func(old record.Answer) bool {
+			return old.CallID == 0 && slices.ContainsFunc(note.Answers, func(a record.Answer) bool { return a.Called == old.Called })
+		})
 		span.Answers = append(span.Answers, note.Answers...)
 		span.Answers = span.Answers[max(0, len(span.Answers)-record.MaxAnswers):]
 	}
 }
 
 // finishJobs gives a command that outlasted its call the outcome that a later call collected.
-func finishJobs(nodes []*node) {
-	running := map[callKey]*node{}
-	for _, n := range nodes {
-		if n.Kind != record.KindTool || n.Tool.Job == 0 {
+func (t *tree) finishJobs() {
+	var running map[record.Hash]*node
+	for _, n := range t.byEnd {
+		job := n.Tool.Job
+		if n.Kind != record.KindTool || job == 0 {
 			continue
 		}
-		job := callKey{n.Trace, n.Tool.Job}
+		if running == nil {
+			running = map[record.Hash]*node{}
+		}
 		switch starter := running[job]; {
 		case starter == nil && n.Tool.Unfinished:
 			running[job] = n

@@ -83,7 +83,6 @@ func joinNotes(trees []*tree) {
 	for _, n := range toolNotes {
 		n.standAlone(h.asker(n))
 	}
-	finishJobs(nodes)
 }
 
 func newHosts(nodes []*node) *hosts {

@@ -50,6 +50,7 @@ func Runs(traces ...[]record.Record) []*Run {
 	joinNotes(trees)
 	var segments []*segment
 	for _, t := range trees {
+		t.finishJobs()
 		t.setAside()
 		segments = append(segments, t.segments()...)
 	}

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/record"
@@ -181,8 +180,7 @@ func readClaudeTool(s *span) {
 	}
 	for _, target := range claudeTargets {
 		if value := s.payload(target.attribute); value.Recorded && !s.hasArguments {
-			arguments, _ := json.Marshal(map[string]string{target.argument: value.Text}) // strings always encode
-			s.setArguments(recorded(string(arguments)))
+			s.setOnlyArgument(target.argument, value.Text)
 		}
 	}
 }

@@ -50,6 +50,8 @@ func readCodex(s *span) {
 	case s.name == "try_run_sampling_request":
 		s.claim(record.KindLLM)
 		fill(&s.Model, s.text(codexModel))
+		// A stream that breaks or is interrupted leaves no mark. One that completes has a span with its usage.
+		s.say("")
 	case target == "codex_core::tools::parallel" && s.has(codexTool) && s.has(codexCallID):
 		readCodexTool(s)
 	case s.has(inputTokens...):
@@ -142,7 +144,11 @@ func readCodexResult(s *span, _ pcommon.Value) {
 	s.note(record.KindTool)
 	s.Call.Tool, s.Call.ID = codexName(s.text(codexNamespace), s.text(codexTool)), s.text(codexCallID)
 	fill(&s.Conversation, s.text(codexConversation))
-	s.setArguments(bare(s.payload(codexArguments)))
+	if arguments := s.payload(codexArguments); bare(arguments).Bare {
+		s.setOnlyArgument("input", arguments.Text)
+	} else {
+		s.setArguments(arguments)
+	}
 	if s.Call.Tool == "write_stdin" {
 		s.Job = memberText(s.Call.Arguments.Text, "session_id")
 	}

@@ -6,6 +6,8 @@ import (
 	"github.com/runfailure/runfailure/internal/model/record"
 )
 
+const copilotSwitch = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true"
+
 // GitHub Copilot, in VS Code and as a command, follows the GenAI conventions.
 // Its github.copilot.cost is a multiplier, not money, and is left alone.
 func init() {
@@ -22,9 +24,40 @@ func readCopilot(s *span) {
 	if !aborted && !strings.HasPrefix(s.scope, "github.copilot") && !strings.HasPrefix(s.scope, "copilot-chat") {
 		return
 	}
-	if kind := s.claim(genAIKind(s)); aborted && kind != record.KindStep {
+	switch kind := s.claim(genAIKind(s)); {
+	case aborted && kind != record.KindStep:
 		s.end(meansCancelled)
-	} else if s.text(errorType) == "denied" {
+	case kind != record.KindTool:
+	case s.text(errorType) == "denied":
 		s.end(meansDenied)
+	default:
+		readCopilotShell(s)
+	}
+}
+
+// readCopilotShell follows a command that outlasts its call to the call that reads how it ended.
+func readCopilotShell(s *span) {
+	tool, collects := s.text(toolName), false
+	for _, verb := range [...]string{"read_", "write_"} {
+		if shell, ok := strings.CutPrefix(tool, verb); ok {
+			tool, collects = shell, true
+		}
+	}
+	if tool != "bash" && tool != "powershell" || s.has(exitCode) && !collects {
+		return
+	}
+	if !collects {
+		s.ResultSwitch = copilotSwitch
+	}
+	result := s.text(toolResult)
+	remark := result[strings.LastIndexByte(result, '\n')+1:]
+	_, rest, found := strings.Cut(remark, "shellId: ")
+	if !found || !strings.HasPrefix(remark, "<") {
+		return
+	}
+	s.Job, rest, _ = strings.Cut(strings.TrimSuffix(rest, ">"), " ")
+	code, ended := strings.CutPrefix(rest, "completed with exit code ")
+	if s.Running = !ended; ended {
+		s.readExitCodeIn(code)
 	}
 }

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"encoding/json"
 	"slices"
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
@@ -73,6 +74,12 @@ func (s *span) setArguments(arguments Payload) {
 	if !s.hasArguments && arguments.Recorded {
 		s.Call.Arguments, s.hasArguments = arguments, true
 	}
+}
+
+// setOnlyArgument states a tool's arguments, where the producer records the value of one.
+func (s *span) setOnlyArgument(name, value string) {
+	arguments, _ := json.Marshal(map[string]string{name: value}) // strings always encode
+	s.setArguments(recorded(string(arguments)))
 }
 
 // hideArguments states that whatever the span offers as arguments is not.
