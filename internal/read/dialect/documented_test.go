@@ -91,8 +91,16 @@ var documentedExamples = map[string]example{
 	},
 	"spring advisor": {attrs: attrs{"gen_ai.operation.name": "framework", "spring.ai.kind": "advisor"}, want: "spring-ai step ok"},
 	"spring tool": {
-		attrs: attrs{"spring.ai.tool.definition.name": "save", "spring.ai.tool.call.arguments": "{}", "spring.ai.tool.call.result": "done"},
-		want:  "spring-ai tool ok save({}) -> done",
+		attrs: attrs{"spring.ai.tool.definition.name": "save", "spring.ai.tool.call.arguments": "{}", "spring.ai.tool.call.result": `"done"`},
+		want:  `spring-ai tool ok save({}) -> "done"`,
+	},
+	"spring tool that threw": {
+		attrs: attrs{"spring.ai.tool.definition.name": "save", "spring.ai.tool.call.result": "[409 Conflict] during [PUT]"},
+		want:  "spring-ai tool error save(?) -> [409 Conflict] during [PUT]",
+	},
+	"spring result cut by a length limit": {
+		attrs: attrs{"spring.ai.tool.definition.name": "save", "spring.ai.tool.call.result": `[{"id":1},{"i`},
+		want:  `spring-ai tool ok save(?) -> [{"id":1},{"i`,
 	},
 
 	"langsmith template": {attrs: with(chatAttrs, attrs{"langsmith.span.kind": "prompt"}), want: "langsmith step ok"},
