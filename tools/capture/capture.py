@@ -34,11 +34,12 @@ def main(name: str, folder: Path, scenarios: list[str]) -> None:
     )
     flush = getattr(tracing, producer.tracing)(Feature.NO_CONTENT not in SCENARIOS[scenarios[0]].needs)
     driver = importlib.import_module(f"drivers.{producer.driver}")
+    reword = getattr(driver, "reword", lambda turn: [turn])
 
     for each in scenarios:
         print(f"== {each}", flush=True)
         scenario, raised = SCENARIOS[each], False
-        server.begin([getattr(driver, "reword", lambda turn: turn)(turn) for turn in scenario.turns])
+        server.begin([said for turn in scenario.turns for said in reword(turn)])
         tools.begin(scenario)
         request = trace.get_tracer("app").start_as_current_span("POST /chat", kind=trace.SpanKind.SERVER)
         with request if scenario.under_http else contextlib.nullcontext():

@@ -12,7 +12,6 @@ from scenarios import SCENARIOS, Feature
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-WORK = ROOT / "_build/capture"
 # Each framework allows its own range of these.
 TELEMETRY = ["opentelemetry-sdk<1.47", "opentelemetry-exporter-otlp-proto-http<1.47"]
 # Namespaces of its own: only loopback is reachable, and no process outlives the capture.
@@ -29,8 +28,8 @@ NO_USAGE_REPORTS = [
 ]
 
 
-def install(name: str) -> Path:
-    venv, packages = WORK / "venvs" / name, PRODUCERS[name].packages.split()
+def install(name: str, work: Path) -> Path:
+    venv, packages = work / "venvs" / name, PRODUCERS[name].packages.split()
     subprocess.run(["uv", "venv", "-q", "--allow-existing", "--python", sys.executable, venv], check=True)
     subprocess.run(["uv", "pip", "install", "-q", "--python", venv, *packages, *TELEMETRY], check=True)
     if (pom := HERE / name / "pom.xml").exists():
@@ -38,8 +37,8 @@ def install(name: str) -> Path:
     return venv / "bin/python"
 
 
-def capture(name: str, scenarios: list[str]) -> None:
-    python, folder, home = install(name), WORK / name, WORK / "homes" / name
+def capture(name: str, scenarios: list[str], work: Path) -> None:
+    python, folder, home = install(name, work), work / name, work / "homes" / name
     folder.mkdir(exist_ok=True)
     for each in scenarios:
         for stale in folder.glob(f"{each}.*"):
@@ -61,7 +60,9 @@ def main() -> int:
     parser.add_argument("producers", nargs="*", metavar="PRODUCER", help=f"default: all of {', '.join(PRODUCERS)}")
     parser.add_argument("--scenario", action="append", choices=SCENARIOS, metavar="NAME", help="only this one")
     parser.add_argument("--score", action="store_true", help="judge the last captures again, and run nothing")
+    parser.add_argument("--work", type=Path, default=ROOT / "_build/capture", help="for environments and captures")
     options = parser.parse_args()
+    work = options.work.resolve()
     if unknown := set(options.producers) - set(PRODUCERS):
         parser.error(f"no producer {', '.join(sorted(unknown))}; there are {', '.join(PRODUCERS)}")
 
@@ -72,8 +73,8 @@ def main() -> int:
         ]
         if not options.score:
             print(f"Capturing {name}", file=sys.stderr)
-            capture(name, scenarios)
-        results[name] = [score.judge(ROOT / "bin/runfailure", WORK / name, each) for each in scenarios]
+            capture(name, scenarios, work)
+        results[name] = [score.judge(ROOT / "bin/runfailure", work / name, each) for each in scenarios]
     return score.report(results)
 
 

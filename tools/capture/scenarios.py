@@ -15,8 +15,11 @@ class Feature(Flag):
     NONE = 0
     APPROVAL = auto()  # update_issue waits for a person
     CANCEL = auto()  # the caller gives up during a tool call
+    DIRECT = auto()  # the result of update_issue is the run's answer
+    HOOK = auto()  # a policy refuses update_issue
     LIMIT = auto()  # the framework stops after MAX_TURNS
     NO_CONTENT = auto()  # arguments and results are not recorded
+    OWN_FAILURE = auto()  # a tool returns the framework's own value for a failure, and does not throw
     STREAM = auto()
     SUBAGENT = auto()  # the tool `delegate` runs a second agent
 
@@ -123,6 +126,9 @@ SCENARIOS = {
     "approval_denied": replace(
         script("clean", CLOSE, Turn(text="It stays open"), needs=Feature.APPROVAL), approve=False
     ),
+    "direct_result": script("clean", write("a.md"), CLOSE, needs=Feature.DIRECT),
+    "hook_denied": script("clean", write("a.md"), CLOSE, Turn(text="It stays open"), needs=Feature.HOOK),
+    "own_failure": script("failed", FAILS, needs=Feature.OWN_FAILURE),
     "no_content": script("failed", FAILS, write("b.md"), needs=Feature.NO_CONTENT),
     "no_content_clean": script("clean", write("a.md"), STATUS, needs=Feature.NO_CONTENT),
 }

@@ -16,7 +16,7 @@ SOURCE_LINES = re.compile(
     r"(?P<frame>File \\*\"[^\"\n]*\", line \d+(?:, in [\w<>.]+)?)"
     r"(?:(?:\n {4}| *\n +\| {5})[^\n]*|\\+n {4}(?:(?!\\+n)[^\n])*(?=\\+n))+"
 )
-PATHS = re.compile(r"(?:/[\w.@+-]+)+?/(?:site-packages|lib/python3\.\d+(?!\d|/site)|tools/capture|_build/capture)\b")
+PATHS = re.compile(r"(?:/[\w.@+-]+)+/(?:site-packages|lib/python3\.\d+(?!\d|/site)|tools/capture|_build/capture)\b")
 PORT = re.compile(r"(?<=127\.0\.0\.1:)\d+")
 
 

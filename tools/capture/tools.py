@@ -61,6 +61,10 @@ def needs_approval(tool: Tool, scenario: Scenario) -> bool:
     return tool is update_issue and Feature.APPROVAL in scenario.needs
 
 
+def is_direct(tool: Tool, scenario: Scenario) -> bool:
+    return tool is update_issue and Feature.DIRECT in scenario.needs
+
+
 def catching(tool: Tool, handle: Callable[[Exception], object]) -> Tool:
     """For frameworks where a plain throw ends the run: `handle` fails the call in their own way."""
 

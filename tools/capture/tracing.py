@@ -5,6 +5,7 @@ Imports are local, since an environment holds one producer.
 
 import os
 from collections.abc import Callable
+from functools import partial
 
 from opentelemetry import trace
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
@@ -40,6 +41,15 @@ def crewai(content: bool) -> Flush:
     return flush
 
 
+def crewai_events(content: bool) -> Flush:
+    from crewai.events import crewai_event_bus
+    from openinference.instrumentation.crewai import CrewAIInstrumentor
+
+    flush = provider(content)
+    CrewAIInstrumentor().instrument(use_event_listener=True)
+    return lambda: (crewai_event_bus.flush(), flush())
+
+
 def llamaindex(content: bool) -> Flush:
     from openinference.instrumentation.llama_index import LlamaIndexInstrumentor
 
@@ -48,24 +58,18 @@ def llamaindex(content: bool) -> Flush:
     return flush
 
 
-def mlflow_langchain(content: bool) -> Flush:
+def autolog(flavor: str, content: bool) -> Flush:
     import mlflow
-
-    mlflow.langchain.autolog()
-    return flush_mlflow
-
-
-def mlflow_openai(content: bool) -> Flush:
-    import mlflow
-
-    mlflow.openai.autolog()
-    return flush_mlflow
-
-
-def flush_mlflow() -> None:
     from mlflow.tracing.provider import provider as mlflow_provider
 
-    mlflow_provider.get().force_flush()
+    getattr(mlflow, flavor).autolog()
+    return lambda: mlflow_provider.get().force_flush()
+
+
+mlflow_crewai = partial(autolog, "crewai")
+mlflow_langchain = partial(autolog, "langchain")
+mlflow_openai = partial(autolog, "openai")
+mlflow_pydantic_ai = partial(autolog, "pydantic_ai")
 
 
 def claude(content: bool) -> Flush:

@@ -10,13 +10,13 @@ from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Call, Feature, Scenario, 
 from tools import TOOLS, Tool, run_until_cancelled
 
 
-def reword(turn: Turn) -> Turn:
+def reword(turn: Turn) -> list[Turn]:
     task = {"description": "Write", "prompt": "Write a.md", "subagent_type": "writer", "run_in_background": False}
     calls = (
         Call("Agent", json.dumps(task)) if c.tool == "delegate" else Call(f"mcp__app__{c.tool}", c.arguments)
         for c in turn.calls
     )
-    return dataclasses.replace(turn, calls=tuple(calls))
+    return [dataclasses.replace(turn, calls=tuple(calls))]
 
 
 def served(tool: Tool) -> Any:
@@ -26,6 +26,11 @@ def served(tool: Tool) -> Any:
 
     schema = {name: parameter.annotation for name, parameter in inspect.signature(tool).parameters.items()}
     return sdk.tool(tool.__name__, tool.__doc__, schema)(handle)
+
+
+async def refuse(*_: object) -> object:
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": "Issues stay open on Fridays"}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
 
 
 def run(scenario: Scenario) -> None:
@@ -39,6 +44,9 @@ def run(scenario: Scenario) -> None:
         mcp_servers={"app": server},
         agents={"writer": sdk.AgentDefinition(description="Writes notes", prompt=INSTRUCTIONS)},
         max_turns=MAX_TURNS if Feature.LIMIT in scenario.needs else 20,
+        hooks={"PreToolUse": [sdk.HookMatcher("mcp__app__update_issue", [refuse])]}
+        if Feature.HOOK in scenario.needs
+        else None,
         env={"CLAUDE_CODE_MAX_RETRIES": "1"},
     )
 

@@ -2,32 +2,40 @@ import json
 from dataclasses import replace
 
 from crewai import LLM, Agent, Crew, Task
+from crewai.hooks import clear_before_tool_call_hooks, register_before_tool_call_hook
 from crewai.tools import tool
+from crewai.tools.tool_failure import ToolFailure
 
 from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Call, Feature, Scenario, Turn
-from tools import TOOLS
+from tools import TOOLS, Tool, catching, is_direct
 
 
-def reword(turn: Turn) -> Turn:
+def reword(turn: Turn) -> list[Turn]:
     arguments = json.dumps({"task": "Write a.md", "context": "Notes", "coworker": "writer"})
-    return replace(
-        turn,
-        calls=tuple(Call("delegate_work_to_coworker", arguments) if c.tool == "delegate" else c for c in turn.calls),
-    )
+    calls = (Call("delegate_work_to_coworker", arguments) if c.tool == "delegate" else c for c in turn.calls)
+    return [replace(turn, calls=tuple(calls))]
 
 
 def run(scenario: Scenario) -> None:
+    def served(each: Tool) -> object:
+        if Feature.OWN_FAILURE in scenario.needs:
+            return tool(catching(each, lambda error: ToolFailure(message=str(error))))
+        return tool(each.__name__, result_as_answer=is_direct(each, scenario))(each)
+
     def agent(role: str, delegates: bool) -> Agent:
         return Agent(
             role=role,
             goal="Tidy notes",
             backstory=INSTRUCTIONS,
             llm=LLM(model="openai/gpt-4o", stream=Feature.STREAM in scenario.needs),
-            tools=[tool(each) for each in TOOLS],
+            tools=[served(each) for each in TOOLS],
             allow_delegation=delegates,
             max_iter=MAX_TURNS if Feature.LIMIT in scenario.needs else 20,
         )
 
+    clear_before_tool_call_hooks()
+    if Feature.HOOK in scenario.needs:
+        register_before_tool_call_hook(lambda call: call.tool_name != "update_issue")
     maintainer = agent("maintainer", Feature.SUBAGENT in scenario.needs)
     task = Task(name="notes", description=PROMPT, expected_output="A report", agent=maintainer)
     Crew(name="notes", agents=[maintainer, agent("writer", False)], tasks=[task]).kickoff()

@@ -3,13 +3,14 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, ToolRetryMiddleware
+from langchain.tools import tool
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 import tracing
 from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
-from tools import TOOLS, Tool, run_until_cancelled
+from tools import TOOLS, Tool, is_direct, run_until_cancelled
 
 
 def run(scenario: Scenario) -> None:
@@ -21,7 +22,7 @@ def run(scenario: Scenario) -> None:
         model = ChatOpenAI(model="gpt-4o", streaming=Feature.STREAM in scenario.needs, stream_usage=True)
         return create_agent(
             model,
-            [*TOOLS, *more],
+            [tool(each, return_direct=is_direct(each, scenario)) for each in (*TOOLS, *more)],
             name=name,
             system_prompt=INSTRUCTIONS,
             middleware=middleware,

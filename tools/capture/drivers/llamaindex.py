@@ -1,5 +1,6 @@
 import asyncio
 import os
+from typing import Any
 
 from llama_index.core.agent.workflow import FunctionAgent
 from llama_index.core.tools import FunctionTool
@@ -7,7 +8,10 @@ from llama_index.core.workflow import Context, HumanResponseEvent, InputRequired
 from llama_index.llms.openai_like import OpenAILike
 
 from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
-from tools import TOOLS, Tool, needs_approval, run_until_cancelled, update_issue
+from tools import TOOLS, Tool, is_direct, needs_approval, run_until_cancelled, update_issue
+
+# A run waits inside its event loop, and closing that would cancel it.
+PAUSED: list[asyncio.AbstractEventLoop] = []
 
 
 async def ask_first(ctx: Context, issue_number: int, state: str) -> object:
@@ -16,8 +20,8 @@ async def ask_first(ctx: Context, issue_number: int, state: str) -> object:
     return update_issue(issue_number, state) if answer.response else "The user said no."
 
 
-def run(scenario: Scenario) -> None:
-    def agent(name: str, *more: Tool) -> FunctionAgent:
+def run(scenario: Scenario, kind: Any = FunctionAgent) -> None:
+    def agent(name: str, *more: Tool) -> Any:
         llm = OpenAILike(
             model="gpt-4o",
             api_base=os.environ["OPENAI_BASE_URL"],
@@ -26,10 +30,14 @@ def run(scenario: Scenario) -> None:
             max_retries=1,
         )
         tools = [
-            FunctionTool.from_defaults(ask_first if needs_approval(each, scenario) else each, name=each.__name__)
+            FunctionTool.from_defaults(
+                ask_first if needs_approval(each, scenario) else each,
+                name=each.__name__,
+                return_direct=is_direct(each, scenario),
+            )
             for each in (*TOOLS, *more)
         ]
-        return FunctionAgent(
+        return kind(
             name=name, llm=llm, tools=tools, system_prompt=INSTRUCTIONS, streaming=Feature.STREAM in scenario.needs
         )
 
@@ -52,4 +60,8 @@ def run(scenario: Scenario) -> None:
         except asyncio.CancelledError:
             await handler.cancel_run()
 
-    run_until_cancelled(main())
+    if Feature.APPROVAL in scenario.needs and scenario.approve is None:
+        PAUSED.append(loop := asyncio.new_event_loop())
+        loop.run_until_complete(main())
+    else:
+        run_until_cancelled(main())

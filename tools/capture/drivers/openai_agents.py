@@ -1,13 +1,14 @@
 from agents import Agent, Runner, function_tool
 
 from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
-from tools import TOOLS, Tool, needs_approval, run_until_cancelled
+from tools import TOOLS, Tool, is_direct, needs_approval, run_until_cancelled
 
 
 def run(scenario: Scenario) -> None:
     def agent(name: str, *more: Tool) -> Agent:
         tools = [function_tool(each, needs_approval=needs_approval(each, scenario)) for each in (*TOOLS, *more)]
-        return Agent(name=name, model="gpt-4o", instructions=INSTRUCTIONS, tools=tools)
+        stop = {"stop_at_tool_names": [each.__name__ for each in TOOLS if is_direct(each, scenario)]}
+        return Agent(name=name, model="gpt-4o", instructions=INSTRUCTIONS, tools=tools, tool_use_behavior=stop)
 
     async def delegate(task: str) -> str:
         """Hand a task to the writer."""

@@ -9,10 +9,10 @@ from scenarios import MAX_TURNS, PROMPT, Call, Feature, Scenario, Turn
 from tools import TOOLS, Tool
 
 
-def reword(turn: Turn) -> Turn:
+def reword(turn: Turn) -> list[Turn]:
     if turn.text and not turn.truncated:
-        return Turn((Call("final_answer", json.dumps({"answer": turn.text})),))
-    return replace(turn, calls=tuple(replace(c, tool="writer") if c.tool == "delegate" else c for c in turn.calls))
+        return [Turn((Call("final_answer", json.dumps({"answer": turn.text})),))]
+    return [replace(turn, calls=tuple(replace(c, tool="writer") if c.tool == "delegate" else c for c in turn.calls))]
 
 
 def wrapped(tool: Tool) -> Any:

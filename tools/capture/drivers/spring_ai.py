@@ -19,8 +19,8 @@ def tell(**message: object) -> None:
 
 
 def run(scenario: Scenario) -> None:
-    stream = Feature.STREAM in scenario.needs
-    tell(instructions=INSTRUCTIONS, prompt=PROMPT, stream=stream, underHttp=scenario.under_http)
+    stream, direct = Feature.STREAM in scenario.needs, Feature.DIRECT in scenario.needs
+    tell(instructions=INSTRUCTIONS, prompt=PROMPT, stream=stream, direct=direct, underHttp=scenario.under_http)
     assert JAVA.stdout
     while "tool" in (message := json.loads(JAVA.stdout.readline())):
         try:

@@ -20,7 +20,7 @@ public class Agent {
   private static final PrintStream OUT = System.out;
   private static final JsonMapper JSON = new JsonMapper();
 
-  record Run(String instructions, String prompt, boolean stream, boolean underHttp) {}
+  record Run(String instructions, String prompt, boolean stream, boolean direct, boolean underHttp) {}
 
   record Answer(Object result, String error) {}
 
@@ -31,7 +31,8 @@ public class Agent {
     while (IN.hasNextLine()) {
       var run = JSON.readValue(IN.nextLine(), Run.class);
       var registry = run.underHttp() ? context.getBean(ObservationRegistry.class) : ObservationRegistry.NOOP;
-      var request = client.prompt(run.prompt()).system(run.instructions()).tools(new Tools(client));
+      var issues = run.direct() ? new DirectIssues() : new Issues();
+      var request = client.prompt(run.prompt()).system(run.instructions()).tools(new Tools(client), issues);
       var raised = false;
       try {
         Observation.createNotStarted("POST /chat", registry)
@@ -45,6 +46,20 @@ public class Agent {
       OUT.println(JSON.writeValueAsString(Map.of("raised", raised)));
     }
     System.exit(SpringApplication.exit(context));
+  }
+
+  record Issues() {
+    @Tool(description = "Change an issue's state.")
+    Object update_issue(int issue_number, String state) {
+      return Tools.perform("update_issue", Map.of("issue_number", issue_number, "state", state));
+    }
+  }
+
+  record DirectIssues() {
+    @Tool(description = "Change an issue's state.", returnDirect = true)
+    Object update_issue(int issue_number, String state) {
+      return new Issues().update_issue(issue_number, state);
+    }
   }
 
   record Tools(ChatClient client) {
@@ -61,11 +76,6 @@ public class Agent {
     @Tool(description = "Run a shell command.")
     Object run_command(String command) {
       return perform("run_command", Map.of("command", command));
-    }
-
-    @Tool(description = "Change an issue's state.")
-    Object update_issue(int issue_number, String state) {
-      return perform("update_issue", Map.of("issue_number", issue_number, "state", state));
     }
 
     @Tool(description = "Hand a task to the writer.")
