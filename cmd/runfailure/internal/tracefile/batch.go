@@ -11,7 +11,8 @@ type batch interface {
 	nextResource() resourceEntry
 	nextScope() scopeEntry
 	// readItem adds the span or log record that comes next in the text.
-	readItem(j *jsonDecoder) (bytes int, err error)
+	// It is headless if neither a resource nor a scope has come before it.
+	readItem(j *jsonDecoder, headless bool) (bytes int, err error)
 	// flush hands over what there is, and starts empty.
 	flush(d *decoder)
 }
@@ -42,9 +43,14 @@ func (b *spanBatch) nextScope() scopeEntry {
 	return b.scope
 }
 
-func (b *spanBatch) readItem(j *jsonDecoder) (int, error) {
+func (b *spanBatch) readItem(j *jsonDecoder, headless bool) (int, error) {
 	return spanEnvelope.read(j, func(read ptrace.ResourceSpans) {
-		read.ScopeSpans().At(0).Spans().MoveAndAppendTo(b.scope.Spans())
+		spans := read.ScopeSpans().At(0).Spans()
+		if headless {
+			// So comes Phoenix's download as OTLP.
+			undoPhoenix(spans.At(0))
+		}
+		spans.MoveAndAppendTo(b.scope.Spans())
 	})
 }
 
@@ -69,7 +75,7 @@ func (b *logBatch) nextScope() scopeEntry {
 	return b.scope
 }
 
-func (b *logBatch) readItem(j *jsonDecoder) (int, error) {
+func (b *logBatch) readItem(j *jsonDecoder, _ bool) (int, error) {
 	return logEnvelope.read(j, func(read plog.ResourceLogs) {
 		read.ScopeLogs().At(0).LogRecords().MoveAndAppendTo(b.scope.LogRecords())
 	})

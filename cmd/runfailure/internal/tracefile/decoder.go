@@ -15,7 +15,7 @@ const (
 )
 
 var (
-	errNotTraces = errors.New("not trace data: expected OTLP as JSON or protobuf, or an export from Jaeger or Tempo")
+	errNotTraces = errors.New("not trace data: expected OTLP as JSON or protobuf, or an export from Jaeger, Tempo, Phoenix, Langfuse or LangSmith")
 	errSyntax    = errors.New("not valid JSON")
 	errCutOff    = errors.New("cut off")
 	errTooLarge  = fmt.Errorf("a single item is larger than %d MiB", maxItemBytes>>20)
@@ -27,13 +27,31 @@ type decoder struct {
 	// refusal is the error of consume, which ends the reading.
 	refusal error
 
-	sawTraces bool
+	sawTraces, sawMetrics bool
+	// sawConsole makes strays the program's own output, between the spans that it printed.
+	sawConsole bool
 	// unreadable is set by a problem that even a file of another kind should not have.
 	unreadable bool
 	badSyntax  bool
-	problems   []error
-	unlisted   int
+	// problems holds all, and damage those that are not strays.
+	problems, damage problemList
 }
+
+// problemList keeps the first problems and the latest, which tells whether the file is cut off.
+type problemList struct {
+	listed   []error
+	unlisted int
+}
+
+func (l *problemList) add(problem error) {
+	if len(l.listed) == maxProblems {
+		l.listed = l.listed[:maxProblems-1]
+		l.unlisted++
+	}
+	l.listed = append(l.listed, problem)
+}
+
+func (l *problemList) count() int { return len(l.listed) + l.unlisted }
 
 // lineError is a problem at a line of a text file.
 type lineError struct {
@@ -59,6 +77,12 @@ func (d *decoder) emitLogs(logs plog.Logs) {
 }
 
 func (d *decoder) note(problem error) {
+	d.damage.add(problem)
+	d.noteStray(problem)
+}
+
+// noteStray is for text that shows no sign of having been a span.
+func (d *decoder) noteStray(problem error) {
 	_, inText := errors.AsType[*lineError](problem)
 	switch {
 	case errors.Is(problem, errNotTraces):
@@ -67,12 +91,7 @@ func (d *decoder) note(problem error) {
 	default:
 		d.unreadable = true
 	}
-	if len(d.problems) == maxProblems {
-		// The last place goes to the latest problem, which tells whether the file is cut off.
-		d.problems = d.problems[:maxProblems-1]
-		d.unlisted++
-	}
-	d.problems = append(d.problems, problem)
+	d.problems.add(problem)
 }
 
 // foreign reports whether the file holds something else, as opposed to damaged traces.
@@ -81,17 +100,32 @@ func (d *decoder) foreign(promisesJSON bool) bool {
 	return !d.sawTraces && !damaged
 }
 
-func (d *decoder) report(name string) []error {
+// otherKind is what a file without traces holds, or nil if that is not known.
+func (d *decoder) otherKind() *otherKind {
+	for _, problem := range d.problems.listed {
+		if kind, ok := errors.AsType[*otherKind](problem); ok {
+			return kind
+		}
+	}
+	if d.sawMetrics {
+		return otlpMetrics
+	}
+	return nil
+}
+
+// all lists what is wrong with the file.
+func (d *decoder) all() []error {
 	problems := d.problems
-	switch {
-	case len(problems) > 1 && !d.sawTraces && !d.unreadable:
-		problems = problems[:1]
-	case d.unlisted > 0:
-		problems = append(problems, fmt.Errorf("and %d more problems", d.unlisted))
+	if d.sawConsole {
+		problems = d.damage
 	}
-	named := make([]error, len(problems))
-	for i, problem := range problems {
-		named[i] = withName(name, problem)
+	switch kind := d.otherKind(); {
+	case len(problems.listed) > 1 && !d.sawTraces && kind != nil:
+		return []error{kind}
+	case len(problems.listed) > 1 && !d.sawTraces && !d.unreadable:
+		return problems.listed[:1]
+	case problems.unlisted > 0:
+		return append(problems.listed, fmt.Errorf("and %d more problems", problems.unlisted))
 	}
-	return named
+	return problems.listed
 }

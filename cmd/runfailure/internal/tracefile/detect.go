@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -22,9 +21,10 @@ const (
 )
 
 var (
-	gzipMagic = []byte{0x1f, 0x8b}
-	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
-	zipMagic  = []byte("PK\x03\x04")
+	gzipMagic    = []byte{0x1f, 0x8b}
+	zstdMagic    = []byte{0x28, 0xb5, 0x2f, 0xfd}
+	zipMagic     = []byte("PK\x03\x04")
+	parquetMagic = []byte("PAR1")
 )
 
 // stream peels off compression and framing, then decodes what is inside.
@@ -43,23 +43,16 @@ func (d *decoder) stream(source io.Reader, layer int) {
 	case bytes.HasPrefix(head, zstdMagic):
 		d.zstd(in, layer)
 	case bytes.HasPrefix(head, zipMagic):
-		d.note(fmt.Errorf("%w; unpack this zip archive first", errNotTraces))
+		d.note(zipArchive)
+	case bytes.HasPrefix(head, parquetMagic):
+		d.note(parquetFile)
 	case isFramed(head):
 		d.frames(in, layer)
 	case head[0] == resourceSpansTag && slices.ContainsFunc(head, isBinary):
 		d.protobuf(in)
 	default:
-		d.text(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+		d.json(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	}
-}
-
-func (d *decoder) text(source io.Reader) {
-	in := bufio.NewReaderSize(source, bufferBytes)
-	if head, _ := in.Peek(sniffBytes); slices.ContainsFunc(head, isBinary) && head[0] != '{' {
-		d.note(errNotTraces)
-		return
-	}
-	d.json(in)
 }
 
 // isBinary tells protobuf, which starts with the byte of a newline, from text.

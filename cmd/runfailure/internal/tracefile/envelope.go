@@ -74,11 +74,16 @@ func (e envelope[T]) open(text []byte) (T, error) {
 }
 
 func (e envelope[T]) unmarshalPart(part object) (read T, ok bool) {
-	text, err := json.Marshal(part)
+	text, err := e.wrap(part)
 	if err != nil {
 		return read, false
 	}
-	return e.unmarshal(slices.Concat([]byte(e.before), text, []byte(e.after)))
+	return e.unmarshal(text)
+}
+
+func (e envelope[T]) wrap(part object) ([]byte, error) {
+	text, err := json.Marshal(part)
+	return slices.Concat([]byte(e.before), text, []byte(e.after)), err
 }
 
 func unmarshalSpans(request []byte) (ptrace.ResourceSpans, bool) {

@@ -15,52 +15,12 @@ import (
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
-// jaegerDocument holds one trace of Jaeger's own JSON, whose processes follow its spans.
-type jaegerDocument struct {
-	spans     []jaegerSpan
-	processes gjson.Result
-}
-
-type jaegerSpan struct {
-	line int
-	gjson.Result
-}
-
-// jaegerMember keeps the members that a Jaeger trace has, and skips others.
-func (j *jsonDecoder) jaegerMember(key string, trace *jaegerDocument) error {
-	b, err := j.peek()
-	switch {
-	case err != nil:
-		return err
-	case key == "processes":
-		raw, err := j.value(nil)
-		trace.processes = gjson.ParseBytes(raw)
-		return err
-	case key != "spans" || b != '[':
-		return j.skip()
-	}
-	return j.array(func() error {
-		if _, err := j.peek(); err != nil {
-			return err
-		}
-		line := j.line
-		raw, err := j.value(nil)
-		if span := gjson.ParseBytes(raw); len(trace.spans) > 0 || span.Get("spanID").Exists() && span.Get("operationName").Exists() {
-			j.known, j.sawTraces = true, true
-			trace.spans = append(trace.spans, jaegerSpan{line, span})
-		}
-		return err
-	})
-}
-
-func (j *jsonDecoder) emitJaeger(trace *jaegerDocument) {
-	if len(trace.spans) == 0 {
-		return
-	}
+// emitJaeger converts one trace of Jaeger's own JSON, whose processes follow its spans.
+func (j *jsonDecoder) emitJaeger(spans []item, processesByID gjson.Result) {
 	type origin struct{ process, scope, version string }
 	traces, byOrigin := ptrace.NewTraces(), map[origin]ptrace.SpanSlice{}
-	processes := trace.processes.Map()
-	for _, source := range trace.spans {
+	processes := processesByID.Map()
+	for _, source := range spans {
 		span := ptrace.NewSpan()
 		if err := convertJaegerSpan(source.Result, span); err != nil {
 			j.note(&lineError{source.line, err})
@@ -91,7 +51,7 @@ func (j *jsonDecoder) emitJaeger(trace *jaegerDocument) {
 	j.emit(traces)
 }
 
-var jaegerKinds = map[string]ptrace.SpanKind{
+var spanKinds = map[string]ptrace.SpanKind{
 	"internal": ptrace.SpanKindInternal, "server": ptrace.SpanKindServer, "client": ptrace.SpanKindClient,
 	"producer": ptrace.SpanKindProducer, "consumer": ptrace.SpanKindConsumer,
 }
@@ -113,7 +73,7 @@ func convertJaegerSpan(source gjson.Result, span ptrace.Span) error {
 
 	attrs := span.Attributes()
 	putTags(attrs, source.Get("tags"))
-	span.SetKind(jaegerKinds[takeTag(attrs, "span.kind")])
+	span.SetKind(spanKinds[takeTag(attrs, "span.kind")])
 	span.TraceState().FromRaw(takeTag(attrs, "w3c.tracestate"))
 	span.Status().SetMessage(takeTag(attrs, "otel.status_description"))
 	flag, flagged := attrs.Get("error")
@@ -192,8 +152,8 @@ func putTags(attrs pcommon.Map, tags gjson.Result) {
 	}
 }
 
-// putText restores the attributes that are lists by convention. Jaeger keeps a
-// list as JSON text, which others cannot be told from.
+// putText restores the attributes that are lists by convention. Jaeger and Langfuse
+// keep a list as JSON text, which others cannot be told from.
 func putText(attrs pcommon.Map, key, text string) {
 	isList := key == "gen_ai.response.finish_reasons" || key == wire.AttrInteractionFields
 	if !isList || !strings.HasPrefix(text, "[") || !gjson.Valid(text) {

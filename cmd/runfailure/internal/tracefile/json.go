@@ -4,13 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
-
-	"go.opentelemetry.io/collector/pdata/plog"
-	"go.opentelemetry.io/collector/pdata/ptrace"
 )
-
-// maxWrappers bounds the lists and wrapping objects around a request.
-const maxWrappers = 8
 
 var byteOrderMark = []byte("\ufeff")
 
@@ -20,12 +14,16 @@ type jsonDecoder struct {
 	scanner
 	// known is set once the current document has shown a form that we read.
 	known bool
+	// kind is what the current document holds instead, if that can be told.
+	kind *otherKind
 	// scratch holds the span that is being decoded.
-	scratch []byte
+	scratch  []byte
+	exported exportBatch
 }
 
-func (d *decoder) json(in *bufio.Reader) {
-	j := jsonDecoder{decoder: d, scanner: scanner{in: in, line: 1, tokenLine: 1}}
+func (d *decoder) json(text io.Reader) {
+	j := jsonDecoder{decoder: d, scanner: scanner{in: bufio.NewReaderSize(text, bufferBytes), line: 1, tokenLine: 1}}
+	defer j.exported.flush(d)
 	for d.refusal == nil {
 		if err := j.next(); errors.Is(err, io.EOF) {
 			return
@@ -50,67 +48,37 @@ func (j *jsonDecoder) next() error {
 		j.discard(len(byteOrderMark))
 		return nil
 	}
-	line := j.line
-	j.known = false
-	if b == '{' || b == '[' {
+	line, atSpan := j.line, j.atConsoleSpan()
+	j.known, j.kind = false, nil
+	switch {
+	case b == '{' || b == '[':
 		err = j.document(0)
-	} else {
+	case b < ' ' || b > '~':
+		err = &lineError{line, errNotTraces}
+	default:
 		err = j.unexpected(b, `"{" or "["`)
 	}
-	if err != nil && j.refusal == nil {
-		return j.recoverFrom(err)
-	}
-	if !j.known {
-		j.note(&lineError{line, errNotTraces})
+	switch {
+	case j.refusal != nil, err == nil && j.known:
+	case err != nil:
+		return j.recoverFrom(err, atSpan)
+	case j.kind != nil:
+		j.noteStray(&lineError{line, j.kind})
+	default:
+		j.noteStray(&lineError{line, errNotTraces})
 	}
 	return nil
 }
 
-func (j *jsonDecoder) recoverFrom(problem error) error {
-	j.note(problem)
-	err := j.skipToDocument()
+func (j *jsonDecoder) recoverFrom(problem error, inSpan bool) error {
+	torn, err := j.skipToDocument()
+	if j.known || inSpan || torn {
+		j.note(problem)
+	} else {
+		j.noteStray(problem)
+	}
 	if err != nil && errors.Is(problem, readFailure(err)) {
 		return io.EOF // The reader's failure was the problem.
 	}
 	return err
-}
-
-// document reads a request, a Jaeger trace, or a list or wrapper of them.
-func (j *jsonDecoder) document(depth int) error {
-	b, err := j.peek()
-	switch {
-	case err != nil:
-		return err
-	case depth > maxWrappers || b != '{' && b != '[':
-		return j.skip()
-	case b == '[':
-		return j.array(func() error { return j.document(depth + 1) })
-	}
-
-	var jaeger jaegerDocument
-	empty := true
-	err = j.object(func(key string) error {
-		empty = false
-		switch key {
-		case "resourceSpans", "resource_spans", "batches":
-			return j.request(&spanBatch{traces: ptrace.NewTraces()})
-		case "resourceLogs", "resource_logs":
-			return j.request(&logBatch{logs: plog.NewLogs()})
-		case "resourceMetrics", "resource_metrics", "resourceProfiles":
-			// The file exporter can write all signals to one file.
-			j.known = true
-			return j.skip()
-		case "result", "trace", "data":
-			return j.document(depth + 1)
-		default:
-			return j.jaegerMember(key, &jaeger)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	// An empty request is written as {}.
-	j.known = j.known || empty && depth == 0
-	j.emitJaeger(&jaeger)
-	return j.refusal
 }

@@ -109,7 +109,7 @@ func (j *jsonDecoder) item(r *request) error {
 	if j.refusal != nil {
 		return j.refusal
 	}
-	bytes, err := r.batch.readItem(j)
+	bytes, err := r.batch.readItem(j, r.resourceState != headerRead && r.scopeState != headerRead)
 	r.bytes += bytes
 	return err
 }

@@ -49,8 +49,8 @@ func (d *decoder) frames(in *bufio.Reader, layer int) {
 		}
 		inner := decoder{consume: d.consume}
 		inner.stream(&message, layer+1)
-		d.refusal, d.sawTraces = inner.refusal, d.sawTraces || inner.sawTraces
-		for _, problem := range inner.problems {
+		d.refusal, d.sawTraces, d.sawMetrics = inner.refusal, d.sawTraces || inner.sawTraces, d.sawMetrics || inner.sawMetrics
+		for _, problem := range inner.all() {
 			d.note(fmt.Errorf("message %d: %w", number, problem))
 		}
 	}
@@ -97,6 +97,7 @@ func (d *decoder) protobufRequest(request []byte) error {
 		return nil
 	}
 	if metrics, err := (&pmetric.ProtoUnmarshaler{}).UnmarshalMetrics(request); err == nil && metrics.DataPointCount() > 0 {
+		d.sawMetrics = true
 		return nil
 	}
 	return notTraces

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 )
@@ -13,8 +12,8 @@ import (
 const maxDepth = 100_000
 
 // scanner steps through JSON text and cuts out values for a real parser.
-// Unlike encoding/json's decoder it counts lines, skips without buffering, and
-// can go on after an error.
+// A validating decoder, such as encoding/json's or jsontext's, cannot go on after a
+// syntax error, so one bad span would cost all that follow it in its request.
 type scanner struct {
 	in *bufio.Reader
 	// line is that of the next byte, and tokenLine that of the last one that was not white space.
@@ -78,19 +77,26 @@ func (s *scanner) peek() (byte, error) {
 	return b, nil
 }
 
-// skipToDocument drops text up to the next line that could start a document.
-func (s *scanner) skipToDocument() error {
+// skipToDocument drops text up to the next place that could start a document. The
+// text is torn if it holds the last line of one.
+func (s *scanner) skipToDocument() (torn bool, err error) {
 	for !s.atRequest {
-		if _, err := s.in.ReadSlice('\n'); errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		} else if err != nil {
-			return err
+		b, err := s.in.Peek(1)
+		switch {
+		case err != nil:
+			return torn, err
+		case b[0] == '{' && s.atConsoleSpan():
+			// What the program printed before it need not end its line.
+			return torn, nil
+		case b[0] == '\n':
+			s.line++
+			torn = torn || s.hasPrefix([]byte("\n}"))
+			s.atRequest = s.hasPrefix([]byte("\n{"))
 		}
-		s.line++
-		s.atRequest = s.hasPrefix([]byte("{"))
+		s.discard(1)
 	}
 	s.atRequest = false
-	return nil
+	return torn, nil
 }
 
 // sequence calls item before each element between open and end. It reads null as empty.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
@@ -32,8 +33,10 @@ type Reader struct {
 type Result struct {
 	// Problems name a file and, where it has lines, the line.
 	Problems []error
-	// Skipped names the files in folders that hold something other than traces.
+	// Skipped names the files that hold metrics, and those in folders that hold anything but traces.
 	Skipped []string
+	// Warnings say what else was passed over. They name each kind of file once.
+	Warnings []error
 }
 
 // Read passes the spans and log records of the files to consume, in order. It fails only if
@@ -46,13 +49,28 @@ func (r Reader) Read(ctx context.Context, files []File, consume Consumer) (Resul
 		if err := errors.Join(d.refusal, ctx.Err()); err != nil {
 			return result, err
 		}
-		if file.inFolder && d.foreign(file.promisesJSON()) {
-			result.Skipped = append(result.Skipped, file.Path)
-			continue
-		}
-		result.Problems = append(result.Problems, d.report(file.name())...)
+		result.add(file, &d)
 	}
 	return result, nil
+}
+
+func (r *Result) add(file File, d *decoder) {
+	// Metrics come from the same exporter as spans, and so are often named with them.
+	onlyMetrics := d.sawMetrics && d.problems.count() == 0
+	if (file.inFolder || onlyMetrics) && d.foreign(file.promisesJSON()) {
+		r.Skipped = append(r.Skipped, file.name())
+		kind := d.otherKind()
+		if kind != nil && !slices.ContainsFunc(r.Warnings, func(warning error) bool { return errors.Is(warning, kind) }) {
+			r.Warnings = append(r.Warnings, withName(file.name(), kind))
+		}
+		return
+	}
+	if d.sawConsole && d.problems.count() > d.damage.count() {
+		r.Warnings = append(r.Warnings, withName(file.name(), errors.New("passed over other output between the spans")))
+	}
+	for _, problem := range d.all() {
+		r.Problems = append(r.Problems, withName(file.name(), problem))
+	}
 }
 
 func (r Reader) decode(ctx context.Context, file File, d *decoder) {

@@ -262,7 +262,7 @@ func TestFolder(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 8, spans)
 	assert.Equal(t, []string{"README.md", "labels.json", "plot.png"}, result.Skipped)
-	assert.Regexp(t, "^broken.json: line 1: not valid JSON.*\ncut.log: line 1: cut off\nplot.png: not trace data.*$", errors.Join(result.Problems...).Error())
+	assert.Regexp(t, "^broken.json: line 1: not valid JSON.*\ncut.log: line 1: cut off\nplot.png: line 1: not trace data.*$", errors.Join(result.Problems...).Error())
 
 	_, err = Find([]string{"absent"})
 	assert.EqualError(t, err, "absent: no such file or directory")
