@@ -17,6 +17,7 @@ import (
 func TestCheck(t *testing.T) {
 	clean := line(t, 1, agenttest.Run(agenttest.Write("a.md")))
 	failed := line(t, 2, agenttest.Run(agenttest.FailedWrite("secret.md")))
+	again := line(t, 4, agenttest.Run(agenttest.FailedWrite("b.md")))
 	unknown := line(t, 3, agenttest.Unsent(agenttest.LLM(), agenttest.Write("a.md")))
 	oldVerdict := asLine(t, wire.Encode([]wire.Verdict{{Report: report.Report{Verdict: vocab.VerdictFailed, Run: report.Run{ID: "old"}}}}))
 	firstSaid := func(verdict vocab.Verdict, revision int64) string {
@@ -42,6 +43,18 @@ func TestCheck(t *testing.T) {
 		"fail on a typo":     {failed, []string{"--fail-on", "faild"}, 2, `^$`, `--fail-on: "faild" is neither`},
 		"json":               {failed + clean, []string{"--format", "json"}, 1, `^\{"verdict":"failed".*\n\{"verdict":"clean".*\n$`, `^$`},
 		"junit":              {failed + clean, []string{"--format", "junit", "--fail-on="}, 0, `tests="2" failures="1"`, `^$`},
+		"only":               {failed + clean + unknown, []string{"--only", "unknown"}, 1, `^UNKNOWN .*\n(  .*\n)+\n3 runs: 1 failed, 1 unknown, 1 clean\n$`, `^$`},
+		"only in JSON":       {failed + clean, []string{"--only", "clean", "--format", "json"}, 1, `^\{"verdict":"clean".*\n$`, `^$`},
+		"only in JUnit":      {failed + clean, []string{"--only", "failed", "--format", "junit"}, 1, `(?s)tests="2" failures="1".*skipped="0">\s*<testcase[^>]*>\s*<failure[^<]*</failure>\s*</testcase>\s*</testsuite>`, `^$`},
+		"only a typo":        {failed, []string{"--only", "faild"}, 2, `^$`, `--only: "faild" is neither`},
+		"problems":           {failed + again + clean, []string{"--problems"}, 1, `^FAILED +\w{16} .*\n  write_file failed.*\n  2 of 3 runs: .*\n\n1 problem in 3 runs: 2 failed, 1 clean\n$`, `^$`},
+		"problems in JSON":   {failed + again, []string{"--problems", "--format", "json"}, 1, `^\{"id":"\w{16}",.*"tool":"write_file".*"runs":2,.*\n$`, `^$`},
+		"problems in JUnit":  {failed + again, []string{"--problems", "--format", "junit"}, 1, `tests="1" failures="1"`, `^$`},
+		"no problems":        {clean, []string{"--problems"}, 0, `^0 problems in 1 run: 1 clean\n$`, `^$`},
+		"known problem":      {again + clean, []string{"--baseline", writeFile(t, failed+clean)}, 0, `(?s)^FAILED .*KNOWN .*against 1 of 2 in the baseline`, `^$`},
+		"new problem":        {failed, []string{"--baseline", writeFile(t, clean), "--format", "json"}, 1, `^\{"verdict":"failed".*\n$`, `^NEW `},
+		"damaged baseline":   {failed, []string{"--baseline", writeFile(t, failed+clean[:99])}, 2, `^$`, `--baseline: .*line 2: cut off`},
+		"empty baseline":     {failed, []string{"--baseline", t.TempDir()}, 2, `^$`, `--baseline: no agent run`},
 		"bad format":         {clean, []string{"--format", "xml"}, 2, `^$`, `--format: "xml"`},
 		"bad flag":           {clean, []string{"--\x1b[2J"}, 2, `^$`, `^runfailure: unknown flag: --\\u001b\[2J; see`},
 		"excerpts":           {failed, []string{"--excerpts"}, 1, `secret\.md`, `^$`},

@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	pathHelp = `A PATH is a file, a folder, or - for standard input. Files may hold OTLP as JSON
-or protobuf, or an export from Jaeger or Tempo, and may be compressed.`
+	pathHelp = `A PATH is a file, a folder, or - for standard input. Files may hold OTLP spans
+and logs, an export from Jaeger, Tempo, Phoenix, Langfuse or LangSmith, or the
+output of Python's console exporter, and may be compressed.`
 
 	maxSkippedNames = 3
 )
@@ -59,15 +60,18 @@ func readInput(ctx context.Context, files []tracefile.File, earlier *earlierVerd
 	if len(result.Skipped) > 0 {
 		warn("skipped files that hold no traces: " + abridge(result.Skipped))
 	}
+	for _, warning := range result.Warnings {
+		warn(warning.Error())
+	}
 	read.problems = errors.Join(result.Problems...)
 	return read, err
 }
 
-// dropVerdicts removes the verdict spans of a collector that wrote the file. Its runs are judged anew.
+// dropVerdicts removes the verdicts and checkpoint answers of a collector that wrote the file. Its runs are judged anew.
 func dropVerdicts(traces ptrace.Traces) {
 	for _, resource := range traces.ResourceSpans().All() {
 		for _, scope := range resource.ScopeSpans().All() {
-			scope.Spans().RemoveIf(wire.IsVerdict)
+			scope.Spans().RemoveIf(func(span ptrace.Span) bool { return wire.IsVerdict(span) || wire.IsCheckpoint(span) })
 		}
 	}
 }

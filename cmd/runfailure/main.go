@@ -38,7 +38,7 @@ func main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(newCheckCommand(), newReplayCommand())
+	root.AddCommand(newCheckCommand(), newServeCommand(), newReplayCommand())
 	os.Exit(exitCode(root.Execute()))
 }
 
@@ -49,15 +49,19 @@ func exitCode(err error) int {
 	case errors.Is(err, errRunsFailed):
 		return exitFailed
 	}
+	warnOf(err)
+	if _, ok := errors.AsType[deliveryError](err); ok {
+		return exitFailed
+	}
+	return exitBadInput
+}
+
+func warnOf(err error) {
 	for line := range strings.Lines(err.Error()) {
 		if line = strings.TrimSpace(line); line != "" {
 			warn(line)
 		}
 	}
-	if _, ok := errors.AsType[deliveryError](err); ok {
-		return exitFailed
-	}
-	return exitBadInput
 }
 
 // warn is the only way to standard error, since a message may quote a file or a server.

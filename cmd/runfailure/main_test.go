@@ -29,15 +29,21 @@ type outcome struct {
 	process        *os.ProcessState
 }
 
-func invoke(tb testing.TB, stdin string, args ...string) outcome {
+func prepare(tb testing.TB, args ...string) *exec.Cmd {
 	tb.Helper()
 	self, err := os.Executable()
 	require.NoError(tb, err)
-	var stdout, stderr strings.Builder
 	command := exec.CommandContext(tb.Context(), self, args...)
 	command.Env = append(os.Environ(), asCommand+"=1")
+	return command
+}
+
+func invoke(tb testing.TB, stdin string, args ...string) outcome {
+	tb.Helper()
+	var stdout, stderr strings.Builder
+	command := prepare(tb, args...)
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	err = command.Run()
+	err := command.Run()
 	require.NotNil(tb, command.ProcessState, err)
 	return outcome{stdout.String(), stderr.String(), command.ProcessState.ExitCode(), command.ProcessState}
 }

@@ -26,6 +26,8 @@ type Config struct {
 	Explain bool `mapstructure:"explain"`
 	// FailOn names the verdicts and reasons that are test failures in JUnit.
 	FailOn []string `mapstructure:"fail_on"`
+	// Only names the verdicts and reasons of the runs to print. Empty means all. Totals count every run.
+	Only []string `mapstructure:"only"`
 
 	// Prevents unkeyed literals, so that fields can be added.
 	_ struct{}
@@ -41,6 +43,9 @@ func (c *Config) Validate() error {
 	}
 	if _, err := report.ParseSelection(c.FailOn); err != nil {
 		errs = append(errs, fmt.Errorf("fail_on: %w", err))
+	}
+	if _, err := report.ParseSelection(c.Only); err != nil {
+		errs = append(errs, fmt.Errorf("only: %w", err))
 	}
 	return errors.Join(errs...)
 }

@@ -10,7 +10,6 @@ import (
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.uber.org/zap"
-	"golang.org/x/term"
 
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/show/render"
@@ -48,18 +47,18 @@ func (e *reportExporter) start(context.Context, component.Host) (err error) {
 }
 
 func newPrinter(config *Config, out *os.File) (render.Printer, error) {
+	failOn, failOnErr := report.ParseSelection(config.FailOn)
+	only, onlyErr := report.ParseSelection(config.Only)
+	if err := errors.Join(failOnErr, onlyErr); err != nil {
+		return nil, err
+	}
 	switch config.Format {
 	case FormatJSON:
-		return render.NewJSON(out), nil
+		return render.NewJSON(out, only), nil
 	case FormatJUnit:
-		failOn, err := report.ParseSelection(config.FailOn)
-		if err != nil {
-			return nil, err
-		}
-		return render.NewJUnit(out, render.JUnitSettings{FailOn: failOn, Explain: config.Explain})
+		return render.NewJUnit(out, render.JUnitSettings{FailOn: failOn, Only: only, Explain: config.Explain})
 	default:
-		color := term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		return render.NewText(out, render.TextSettings{Color: color, Explain: config.Explain}), nil
+		return render.NewText(out, render.TextSettings{Color: render.ColorFor(out), Only: only, Explain: config.Explain}), nil
 	}
 }
 

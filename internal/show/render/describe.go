@@ -24,15 +24,27 @@ func describe(r *report.Report) []string {
 		lines = append(lines, fmt.Sprintf("%s in all, not every one listed: %d unresolved, %d unverified, %d redone, %d tolerated",
 			vocab.Count(f.Total, "failure"), f.Unresolved, f.Unverified, f.Redone, f.Tolerated))
 	}
+	if line := replies[r.Reply]; line != "" {
+		lines = append(lines, line)
+	}
 	if r.LLM.Error > 0 && r.Reason != vocab.ReasonLLMError {
 		lines = append(lines, fmt.Sprintf("%s failed%s, last at span %s",
 			vocab.Count(r.LLM.Error, "LLM call"), aside(r.LLM.LastErrorCause.String()), vocab.ShortSpan(r.LLM.LastError)))
+	}
+	if n := r.Checkpoints.Failed; n > 0 {
+		lines = append(lines, fmt.Sprintf("The run failed %d of %s", n, vocab.Count(r.Checkpoints.Total, "checkpoint")))
 	}
 	if n := r.Tool.PossibleDuplicates; n > 0 {
 		lines = append(lines, vocab.Count(n, "write")+" may have happened twice")
 	}
 	if r.Verdict == vocab.VerdictFailed && r.Tool.Writes > 0 {
 		lines = append(lines, describeWrites(r.Tool))
+	}
+	if n := r.Tool.Unread; n > 0 {
+		lines = append(lines, "No result was recorded for "+vocab.Count(n, "tool call")+": a failure under status OK would not show")
+	}
+	if r.Loss != vocab.LossNone {
+		lines = append(lines, "Evidence may have been lost"+aside(r.Loss.String()))
 	}
 	if r.Hint != "" {
 		lines = append(lines, "Hint: "+r.Hint)
@@ -41,6 +53,12 @@ func describe(r *report.Report) []string {
 		lines[i] = Escape(line)
 	}
 	return lines
+}
+
+var replies = map[vocab.Reply]string{
+	vocab.ReplyAdmits:        "The agent's reply admits that something did not work",
+	vocab.ReplyClaimsSuccess: "The agent's reply claims success",
+	vocab.ReplyUnclear:       "The agent's reply is unclear on whether it worked",
 }
 
 // evidenceTellsAll reports whether the summary would only repeat other lines.
@@ -61,8 +79,7 @@ func groupFailures(evidence []report.Failure) [][]report.Failure {
 	for _, f := range evidence {
 		i := slices.IndexFunc(groups, func(group []report.Failure) bool {
 			g := &group[0]
-			return g.Tool == f.Tool && g.Resolution == f.Resolution && g.Outcome == f.Outcome &&
-				g.Cause == f.Cause && g.ExitCode == f.ExitCode && g.Rule == f.Rule
+			return g.Tool == f.Tool && g.Resolution == f.Resolution && g.Outcome == f.Outcome && g.Rule == f.Rule && trouble(g) == trouble(&f)
 		})
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)
@@ -86,7 +103,7 @@ func describeFailures(group []report.Failure, truncated bool) string {
 		}
 		what += fmt.Sprintf(" %d times", len(group))
 	}
-	why := aside(cause(last.Cause, last.ExitCode))
+	why := aside(trouble(last))
 
 	var sentence string
 	switch last.Resolution {

@@ -6,16 +6,25 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/runfailure/runfailure/internal/model/problem"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
+
+// explain names the run's problems, and lists its calls.
+func explain(r *report.Report) (lines []string) {
+	for _, p := range problem.Of(r) {
+		lines = append(lines, Escape("Problem "+p.ID+": "+p.Title))
+	}
+	return append(lines, explainCalls(r.Trajectory)...)
+}
 
 // explainCalls says how each call was read.
 func explainCalls(trajectory report.Trajectory) []string {
 	if len(trajectory.Calls) == 0 {
 		return nil
 	}
-	rows := [][]string{{"SPAN", "CALL", "DIALECT", "OUTCOME", "DECIDED BY", "EFFECT", "TARGET", "RESOLUTION", "RULE", "EXCERPT"}}
+	rows := [][]string{{"SPAN", "CALL", "DIALECT", "OUTCOME", "CATEGORY", "DECIDED BY", "EFFECT", "TARGET", "RESOLUTION", "RULE", "EXCERPT"}}
 	for i := range trajectory.Calls {
 		call := &trajectory.Calls[i]
 		resolution := call.Resolution.String()
@@ -24,7 +33,7 @@ func explainCalls(trajectory report.Trajectory) []string {
 		}
 		rows = append(rows, []string{
 			vocab.ShortSpan(call.SpanID), join(" ", call.Kind.String(), call.Name), call.Dialect,
-			call.Outcome.String() + aside(cause(call.Cause, call.ExitCode)), bases[call.Basis],
+			call.Outcome.String() + aside(cause(call.Cause, call.ExitCode)), diagnosis(call.Category, call.HTTPStatus, call.ErrorType), bases[call.Basis],
 			effect(call), target(call), resolution, call.Rule, join(": ", call.Target, call.Message),
 		})
 	}

@@ -21,19 +21,32 @@ type Printer interface {
 // Withdraw takes back a printed report. Call it at most once, before Close.
 type Withdraw func() error
 
-// NewJSON returns a Printer that writes one object a line.
-func NewJSON(out io.Writer) Printer { return jsonLines{out} }
+// shows reports whether a run is listed. An empty selection lists all.
+func shows(only report.Selection, r *report.Report) bool { return only.Empty() || only.Matches(r) }
 
-type jsonLines struct{ out io.Writer }
+// NewJSON returns a Printer that writes one object a line, for all runs if only is empty.
+func NewJSON(out io.Writer, only report.Selection) Printer { return jsonLines{out, only} }
 
-func (j jsonLines) Print(r *report.Report) (Withdraw, error) {
-	line, err := json.Marshal(r)
-	if err != nil {
-		return nil, &UnprintableError{err}
+type jsonLines struct {
+	out  io.Writer
+	only report.Selection
+}
+
+func (j jsonLines) Print(r *report.Report) (_ Withdraw, err error) {
+	if shows(j.only, r) {
+		err = writeJSONLine(j.out, r)
 	}
-	_, err = io.WriteString(j.out, Escape(string(line))+"\n")
 	// Readers of JSON have the revision and the superseded ids.
 	return func() error { return nil }, err
+}
+
+func writeJSONLine[T report.Report | ProblemCount](out io.Writer, value *T) error {
+	line, err := json.Marshal(value)
+	if err != nil {
+		return &UnprintableError{err}
+	}
+	_, err = io.WriteString(out, Escape(string(line))+"\n")
+	return err
 }
 
 func (jsonLines) Close() error { return nil }

@@ -29,15 +29,20 @@ func failure(n byte, tool string, resolution vocab.Resolution) report.Failure {
 }
 
 func reports() []report.Report {
+	refused := failure(5, "book", vocab.ResolutionUnresolved)
+	refused.Category, refused.HTTPStatus, refused.ErrorType = vocab.CategoryAuth, 401, "AuthError"
 	return []report.Report{
 		{
 			Verdict: vocab.VerdictFailed, Reason: vocab.ReasonUnresolvedAction, Silent: true, Run: run(1), Summary: "The summary",
-			Tool:     report.Tool{Writes: 1, WritesGuessed: 1},
-			Evidence: []report.Failure{failure(3, "book", vocab.ResolutionUnresolved), failure(2, "book", vocab.ResolutionUnresolved)},
+			Tool: report.Tool{Writes: 1, WritesGuessed: 1, Unread: 2}, Reply: vocab.ReplyClaimsSuccess,
+			Attributes:     map[string]string{"user.id": "<7>", "plan": "free"},
+			ProblemDetails: []report.ProblemDetail{{ID: "5e1f", Tool: "book", Category: vocab.CategoryAuth, HTTPStatus: 401}},
+			Evidence:       []report.Failure{refused, failure(3, "book", vocab.ResolutionUnresolved), failure(2, "book", vocab.ResolutionUnresolved)},
 			Trajectory: report.Trajectory{Truncated: true, Calls: []report.Call{
 				{SpanID: span(1), Kind: vocab.CallKindLLM, Name: "m", Dialect: "genai", Outcome: vocab.OutcomeOK},
 				{
 					SpanID: span(2), Kind: vocab.CallKindTool, Name: "book", Dialect: "genai", Outcome: vocab.OutcomeError, Cause: vocab.CauseResult,
+					Category: vocab.CategoryNotFound, HTTPStatus: 404, ErrorType: "NoSuchFlight",
 					Basis: vocab.BasisResult, Effect: vocab.EffectWrite, Resolution: vocab.ResolutionUnresolved,
 					TargetSource: vocab.TargetSourceIdentifier, TargetArguments: []string{"flight_id"},
 				},
@@ -53,12 +58,12 @@ func reports() []report.Report {
 			Evidence: []report.Failure{failure(3, "get", vocab.ResolutionTolerated), failure(2, "get", vocab.ResolutionTolerated)},
 		},
 		{
-			Verdict: vocab.VerdictUnknown, Reason: vocab.ReasonUnverifiedRedo, Run: run(3), Summary: "The summary", Hint: "record tool arguments",
+			Verdict: vocab.VerdictUnknown, Reason: vocab.ReasonUnverifiedRedo, Run: run(3), Summary: "The summary", Hint: "record tool arguments", Loss: vocab.LossRestart,
 			Evidence: []report.Failure{failure(1, "write_file", vocab.ResolutionUnverified)},
 		},
 		{Verdict: vocab.VerdictWaiting, Reason: vocab.ReasonUser, Run: report.Run{ID: "order-1234567890"}, Summary: "The run waits for a person"},
 		{
-			Verdict: vocab.VerdictRecovered, Reason: vocab.ReasonRedone, Run: run(5),
+			Verdict: vocab.VerdictRecovered, Reason: vocab.ReasonRedone, Run: run(5), Checkpoints: report.Checkpoints{Total: 2, Failed: 1},
 			LLM: report.LLM{Error: 1, LastError: span(9), LastErrorCause: vocab.CauseRateLimit},
 			Evidence: []report.Failure{{
 				SpanID: span(1), Tool: "sh", Outcome: vocab.OutcomeError, Cause: vocab.CauseExitCode, ExitCode: 2, Resolution: vocab.ResolutionRedone,
@@ -76,7 +81,7 @@ func printers(t *testing.T) map[string]func(io.Writer) Printer {
 	return map[string]func(io.Writer) Printer{
 		"text.txt":    func(out io.Writer) Printer { return NewText(out, TextSettings{}) },
 		"explain.txt": func(out io.Writer) Printer { return NewText(out, TextSettings{Explain: true}) },
-		"lines.jsonl": NewJSON,
+		"lines.jsonl": func(out io.Writer) Printer { return NewJSON(out, report.Selection{}) },
 		"junit.xml": func(out io.Writer) Printer {
 			printer, err := NewJUnit(out, JUnitSettings{FailOn: failOn, Explain: true})
 			require.NoError(t, err)
@@ -113,9 +118,10 @@ func TestNoControlCharacterGetsThrough(t *testing.T) {
 	const bad = "x\x1b[2J\r\u009b\u202e\x7f"
 	r := report.Report{
 		Verdict: vocab.VerdictFailed, Summary: bad, Hint: bad, Tenant: bad, Run: report.Run{ID: bad, Service: bad, Agent: bad},
-		Evidence: []report.Failure{{Tool: bad, Rule: bad, Target: bad, Message: bad, Resolution: vocab.ResolutionRedone, ChangedArguments: []string{bad}}},
+		Attributes: map[string]string{bad: bad}, Loss: bad, ProblemDetails: []report.ProblemDetail{{ID: bad, Tool: bad}},
+		Evidence: []report.Failure{{Tool: bad, ErrorType: bad, Rule: bad, Target: bad, Message: bad, Resolution: vocab.ResolutionRedone, ChangedArguments: []string{bad}}},
 		Trajectory: report.Trajectory{Calls: []report.Call{
-			{Kind: vocab.CallKindTool, Name: bad, Dialect: bad, Rule: bad, Target: bad, Message: bad, TargetArguments: []string{bad}},
+			{Kind: vocab.CallKindTool, Name: bad, ErrorType: bad, Dialect: bad, Rule: bad, Target: bad, Message: bad, TargetArguments: []string{bad}},
 		}},
 	}
 	for name, printer := range printers(t) {

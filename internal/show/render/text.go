@@ -11,7 +11,9 @@ import (
 
 // TextSettings adjusts the text format.
 type TextSettings struct {
-	Color bool
+	Color Color
+	// Only, unless it is empty, selects the runs that are listed.
+	Only report.Selection
 	// Explain adds each run's trajectory and, at the end, the tools seen.
 	Explain bool
 }
@@ -29,9 +31,23 @@ type text struct {
 }
 
 func (t *text) Print(r *report.Report) (Withdraw, error) {
+	if shows(t.settings.Only, r) {
+		if _, err := io.WriteString(t.out, t.paragraph(r)); err != nil {
+			return nil, err
+		}
+	}
+	verdict := r.Verdict
+	t.totals[verdict]++
+	return func() error { t.totals[verdict]--; return nil }, nil
+}
+
+func (t *text) paragraph(r *report.Report) string {
 	lines := describe(r)
+	if line := describeAttributes(r); line != "" {
+		lines = append(lines, line)
+	}
 	if t.settings.Explain {
-		lines = append(lines, explainCalls(r.Trajectory)...)
+		lines = append(lines, explain(r)...)
 		t.tools.add(r.Trajectory.Calls)
 	}
 	var paragraph strings.Builder
@@ -39,12 +55,7 @@ func (t *text) Print(r *report.Report) (Withdraw, error) {
 	for _, line := range lines {
 		paragraph.WriteString(indent + line + "\n")
 	}
-	if _, err := io.WriteString(t.out, paragraph.String()+"\n"); err != nil {
-		return nil, err
-	}
-	verdict := r.Verdict
-	t.totals[verdict]++
-	return func() error { t.totals[verdict]--; return nil }, nil
+	return paragraph.String() + "\n"
 }
 
 func (t *text) heading(r *report.Report) string {
@@ -66,38 +77,14 @@ func (t *text) heading(r *report.Report) string {
 	if r.Revision > 1 {
 		parts = append(parts, fmt.Sprintf("revision %d", r.Revision))
 	}
-	return t.paint(r.Verdict, fmt.Sprintf("%-8s", strings.ToUpper(r.Verdict.String()))) + " " + join("  ", parts...)
+	return t.settings.Color.label(r.Verdict, r.Verdict.String()) + " " + join("  ", parts...)
 }
 
 func (t *text) Close() error {
-	var runs int64
-	var parts []string
-	for _, verdict := range vocab.Verdicts() {
-		if n := t.totals[verdict]; n > 0 {
-			runs += n
-			parts = append(parts, t.paint(verdict, fmt.Sprintf("%d %s", n, verdict)))
-		}
-	}
-	if runs == 0 {
+	totals := t.settings.Color.totals(t.totals)
+	if totals == "" {
 		return nil
 	}
-	_, err := fmt.Fprintf(t.out, "%s%s: %s\n", t.tools.String(), vocab.Count(runs, "run"), strings.Join(parts, ", "))
+	_, err := fmt.Fprintln(t.out, t.tools.String()+totals)
 	return err
-}
-
-var ansiStyles = map[vocab.Verdict]string{
-	vocab.VerdictFailed:    "1;31",
-	vocab.VerdictUnknown:   "1;35",
-	vocab.VerdictDegraded:  "1;33",
-	vocab.VerdictWaiting:   "34",
-	vocab.VerdictCancelled: "2",
-	vocab.VerdictRecovered: "36",
-	vocab.VerdictClean:     "32",
-}
-
-func (t *text) paint(verdict vocab.Verdict, words string) string {
-	if !t.settings.Color {
-		return words
-	}
-	return "\x1b[" + ansiStyles[verdict] + "m" + words + "\x1b[0m"
 }
