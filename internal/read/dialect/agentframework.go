@@ -34,7 +34,7 @@ func readAgentFramework(s *span) {
 
 // readApprovalRequests reads an agent's output that ends by asking for approval. It is not tied to a
 // scope, since a .NET application names its own.
-func (s *span) readApprovalRequests(output string) {
+func (s *span) readApprovalRequests(output piece) {
 	if awaitsApproval(output, `"function_approval_request"`, `"function_approval_response"`) ||
 		awaitsApproval(output, `ApprovalRequestContent"`, `ApprovalResponseContent"`) {
 		s.end(meansWaiting)

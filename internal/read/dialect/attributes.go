@@ -101,19 +101,12 @@ func (a *attributes) number(keys ...key) (float64, bool) {
 	}
 }
 
-// latestMessages returns a list of messages as JSON. Of a structured list it
-// encodes only the end, which is all that is read.
-func latestMessages(value pcommon.Value) string {
-	const enough = 16
-	if value.Type() != pcommon.ValueTypeSlice {
-		return textOf(value)
+// piece returns the first value as a message, or a list of them.
+func (a *attributes) piece(keys ...key) piece {
+	if value, ok := a.value(keys...); ok {
+		return pieceOf(value)
 	}
-	list := value.Slice()
-	var messages []string
-	for i := max(0, list.Len()-enough); i < list.Len(); i++ {
-		messages = append(messages, textOf(list.At(i)))
-	}
-	return "[" + strings.Join(messages, ",") + "]"
+	return piece{}
 }
 
 func textOf(value pcommon.Value) string {
@@ -122,6 +115,8 @@ func textOf(value pcommon.Value) string {
 		return value.Str()
 	case pcommon.ValueTypeBytes:
 		return string(value.Bytes().AsRaw())
+	case pcommon.ValueTypeMap, pcommon.ValueTypeSlice:
+		return encode(value)
 	default:
 		return value.AsString()
 	}

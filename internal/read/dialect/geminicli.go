@@ -141,7 +141,7 @@ func readGeminiTool(s *span) {
 	fill(&s.Call.Tool, s.text(toolName))
 	fill(&s.Call.Tool, memberText(request, "name"))
 	s.Call.ID = geminiID(s.Call.Tool, s.text(geminiCallID))
-	s.setArguments(requestArguments(literal.Field(request, "args")))
+	s.setArguments(requestArguments(inJSON(request).field("args")))
 	if output := literal.Field(geminiResponse(call), "output"); output != "" {
 		s.setResult(untagged(recorded(literal.Text(output))))
 	}

@@ -74,7 +74,7 @@ func readGenAI(s *span) {
 		readGenAIModelCall(s)
 	case record.KindAgent:
 		s.readFinish(finishReasons)
-		s.readApprovalRequests(s.text(outputMessages))
+		s.readApprovalRequests(s.piece(outputMessages))
 		s.readUsage()
 	default:
 	}
@@ -113,17 +113,15 @@ func readGenAIModelCall(s *span) {
 	s.readUsage()
 	s.readFinish(finishReasons, finishReason)
 	s.readFinish(responseStatus)
-	s.readReply(s.text(outputMessages))
-	if messages, ok := s.value(inputMessages); ok {
-		s.readHistory(latestMessages(messages), true)
-	}
+	s.readReplyIn(s.piece(outputMessages))
+	s.readHistoryIn(s.piece(inputMessages), true)
 	if s.raw.Events().Len() == 0 {
 		return
 	}
 	s.finish(s.eventText("gen_ai.choice", "finish_reason"))
-	s.readReply(s.eventText("gen_ai.choice", "message"))
-	s.readReply(s.eventText(detailsEvent, "gen_ai.output.messages"))
-	s.readHistory(s.eventText(detailsEvent, "gen_ai.input.messages"), true)
+	s.readReplyIn(s.eventPiece("gen_ai.choice", "message"))
+	s.readReplyIn(s.eventPiece(detailsEvent, "gen_ai.output.messages"))
+	s.readHistoryIn(s.eventPiece(detailsEvent, "gen_ai.input.messages"), true)
 }
 
 func (s *span) readUsage() {

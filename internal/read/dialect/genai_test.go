@@ -57,7 +57,7 @@ var genAIExamples = map[string]example{
 		attrs: with(chatAttrs, attrs{"gen_ai.input.messages": []any{
 			attrs{"role": "tool", "parts": []any{attrs{"type": "tool_call_response", "id": "1", "response": "Error: no"}}},
 		}}),
-		want: `genai llm ok answers #1 -> "Error: no"`,
+		want: `genai llm ok answers #1 -> Error: no`,
 	},
 	"mcp call":        {name: "tools/call save", attrs: attrs{"mcp.method.name": "tools/call", "error.type": "tool_error"}, want: "mcp tool error save(?)"},
 	"mcp bad params":  {attrs: with(toolAttrs, attrs{"mcp.method.name": "tools/call", "error.type": "-32602"}), want: "mcp tool error:invalid_arguments save(?)"},

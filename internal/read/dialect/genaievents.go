@@ -4,7 +4,6 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // The GenAI conventions' messages as log records: all of a model call's in one, or before that a record a message.
@@ -19,12 +18,7 @@ func init() {
 	})
 }
 
-func (s *span) eventBody(body pcommon.Value) string {
-	if content := s.text(eventContent); content != "" {
-		return content
-	}
-	return textOf(body)
-}
+func (s *span) eventBody(body pcommon.Value) piece { return s.piece(eventContent).or(pieceOf(body)) }
 
 func readDetailsEvent(s *span, _ pcommon.Value) {
 	// These two send the same in records of their own, which are there by default.
@@ -37,16 +31,16 @@ func readDetailsEvent(s *span, _ pcommon.Value) {
 
 func readChoiceEvent(s *span, body pcommon.Value) {
 	s.note(record.KindLLM)
-	s.readReply(s.eventBody(body))
+	s.readReplyIn(s.eventBody(body))
 }
 
 func readToolMessageEvent(s *span, body pcommon.Value) {
 	message := s.eventBody(body)
-	id, content := stringIn(literal.Field(message, "id")), literal.Field(message, "content")
-	if fill(&id, stringIn(literal.Field(message, "tool_call_id"))); id == "" || content == "" {
+	id, content := message.field("id").str(), message.field("content")
+	if fill(&id, message.field("tool_call_id").str()); id == "" || !content.exists() {
 		return
 	}
-	if result := recorded(literal.Text(content)); result.Recorded {
+	if result := recorded(content.text()); result.Recorded {
 		s.note(record.KindLLM)
 		s.answer(Answer{Call: Call{ID: id}, Result: result, InInput: true})
 	}
@@ -61,7 +55,7 @@ func readUserMessageEvent(s *span, body pcommon.Value) {
 	if !ok || content.Type() != pcommon.ValueTypeMap {
 		return
 	}
-	if s.walkResponses(textOf(content), true, 0); len(s.Answers) > 0 {
+	if s.walkResponses(pieceOf(content), true, 0); len(s.Answers) > 0 {
 		s.note(record.KindLLM)
 	}
 }

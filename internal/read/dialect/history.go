@@ -10,56 +10,59 @@ import (
 // readHistory reads the answers in the tool responses that end a list of
 // messages. Earlier ones were at the end of an earlier span's list. inInput says
 // that the list is the span's input.
-func (s *span) readHistory(messages string, inInput bool) {
+func (s *span) readHistory(messages string, inInput bool) { s.readHistoryIn(inJSON(messages), inInput) }
+
+// readHistoryIn is readHistory for messages that may be structured.
+func (s *span) readHistoryIn(messages piece, inInput bool) {
 	if len(s.Answers) > 0 {
 		return
 	}
-	for tail := literal.LastObjects(messages); tail.Next(); {
-		if !s.walkResponses(tail.Value, inInput, 0) {
-			s.nameAnswers(tail.Value)
+	for message := range messages.latest {
+		if !s.walkResponses(message, inInput, 0) {
+			s.nameAnswers(message)
 			return
 		}
 	}
 }
 
-// responseNode is the members of one object in a message, as raw JSON.
+// responseNode is the members of one object in a message.
 type responseNode struct {
-	kind, role, name, id string
+	kind, role, name string
 	// ownID is the call's in a response, and the message's elsewhere.
-	ownID string
+	id, ownID piece
 	// output is what the tool returned, and wrapped leads to a response further in.
-	output, content, wrapped string
+	output, content, wrapped piece
 	failed, hasExtras        bool
 }
 
 // walkResponses visits a message or a part of one, and reports whether it holds
 // a tool response.
-func (s *span) walkResponses(value string, inInput bool, depth int) bool {
-	if depth > maxNesting {
+func (s *span) walkResponses(value piece, inInput bool, depth int) bool {
+	if !value.exists() || depth > maxNesting {
 		return false
 	}
-	if !literal.IsObject(value) {
+	if !value.isObject() {
 		found := false
-		for list := literal.Elements(value); list.Next(); {
-			found = s.walkResponses(list.Value, inInput, depth+1) || found
+		for item := range value.items {
+			found = s.walkResponses(item, inInput, depth+1) || found
 		}
 		return found
 	}
-	node, ok := readResponseNode(value)
+	var node responseNode
 	switch {
-	case !ok:
+	case !node.read(value):
 		return false
-	case node.wrapped != "":
+	case node.wrapped.exists():
 		return s.walkResponses(node.wrapped, inInput, depth+1)
 	case node.kind == "tool_approval_response" || node.kind == "tool-approval-response":
 		return true
-	case isResponseKind(node.kind) || node.role == "" && node.kind == "" && (node.id != "" || node.output != ""):
-		fill(&node.id, node.ownID)
+	case isResponseKind(node.kind) || node.role == "" && node.kind == "" && (node.id.exists() || node.output.exists()):
+		node.id = node.id.or(node.ownID)
 	case s.walkResponses(node.content, inInput, depth+1):
 		return true
 	case node.role == "tool":
 	case node.hasExtras && node.role != "" && node.role != "user" && node.role != "system":
-		node.name = `"` + node.role + `"` // Langfuse files a tool's message under the tool's name
+		node.name = node.role // Langfuse files a tool's message under the tool's name
 	default:
 		return false
 	}
@@ -67,39 +70,39 @@ func (s *span) walkResponses(value string, inInput bool, depth int) bool {
 	return true
 }
 
-// readResponseNode gives up at the first sign of a model's own message.
-func readResponseNode(object string) (node responseNode, ok bool) {
-	for m := literal.Members(object); m.Next(); {
-		switch m.Key {
+// read gives up at the first sign of a model's own message.
+func (node *responseNode) read(object piece) bool {
+	for key, value := range object.members {
+		switch key {
 		case "type":
-			if node.kind = literal.Text(m.Value); node.kind == "text" || node.kind == "ai" {
-				return node, false
+			if node.kind = value.str(); node.kind == "text" || node.kind == "ai" {
+				return false
 			}
 		case "role":
-			if node.role = literal.Text(m.Value); node.role == "assistant" || node.role == "model" {
-				return node, false
+			if node.role = value.str(); node.role == "assistant" || node.role == "model" {
+				return false
 			}
 		case "name", "toolName":
-			node.name = m.Value
+			node.name = value.str()
 		case "id":
-			node.ownID = m.Value
+			node.ownID = value
 		case "tool_call_id", "toolCallId", "toolUseId", "tool_use_id", "call_id":
-			node.id = m.Value
+			node.id = value
 		case "response", "result", "output":
-			node.output = m.Value
+			node.output = value
 		case "content", "parts":
-			node.content = m.Value
+			node.content = value
 		case "kwargs", "data", "toolResult", "functionResponse", "function_response":
-			node.wrapped = m.Value
+			node.wrapped = value
 		case "status":
-			node.failed = m.Value == `"error"`
+			node.failed = value.str() == "error"
 		case "is_error", "isError":
-			node.failed = m.Value == "true"
+			node.failed = value.isTrue()
 		case "additional_kwargs":
 			node.hasExtras = true
 		}
 	}
-	return node, true
+	return true
 }
 
 func isResponseKind(kind string) bool {
@@ -111,9 +114,9 @@ func isResponseKind(kind string) bool {
 }
 
 func (s *span) answerNode(node *responseNode, inInput bool) {
-	answer := Answer{Call: Call{Tool: stringIn(node.name), ID: stringIn(node.id)}, InInput: inInput}
-	if fill(&node.output, node.content); node.output != "" {
-		answer.Result = recorded(node.output)
+	answer := Answer{Call: Call{Tool: node.name, ID: node.id.str()}, InInput: inInput}
+	if output := node.output.or(node.content); output.exists() {
+		answer.Result = recorded(output.written())
 	}
 	if node.failed {
 		answer.Outcome = vocab.OutcomeError
@@ -124,7 +127,7 @@ func (s *span) answerNode(node *responseNode, inInput bool) {
 }
 
 // nameAnswers takes the arguments, and missing tool names, from the message that made the requests.
-func (s *span) nameAnswers(message string) {
+func (s *span) nameAnswers(message piece) {
 	if len(s.Answers) == 0 {
 		return
 	}
@@ -148,7 +151,18 @@ func endOf(text string) string { return text[max(0, len(text)-literal.MaxTail):]
 // awaitsApproval reports whether messages end with a part of the type request
 // that no part of the type response follows. The types are given in their quotes,
 // which keeps them from matching inside a string.
-func awaitsApproval(messages, request, response string) bool {
-	end := endOf(messages)
-	return strings.Contains(end, request) && !strings.Contains(end[strings.LastIndex(end, request):], response)
+func awaitsApproval(messages piece, request, response string) bool {
+	// Text is searched, since it may have been cut off.
+	if !messages.isStructured() {
+		end := endOf(messages.raw)
+		return strings.Contains(end, request) && !strings.Contains(end[strings.LastIndex(end, request):], response)
+	}
+	waits := false
+	for message := range messages.items {
+		for part := range message.field("parts").items {
+			kind := part.field("type").str()
+			waits = strings.HasSuffix(kind, strings.Trim(request, `"`)) || waits && !strings.HasSuffix(kind, strings.Trim(response, `"`))
+		}
+	}
+	return waits
 }

@@ -33,7 +33,7 @@ func readLaminar(s *span) {
 	case record.KindTool:
 		readLaminarTool(s)
 	case record.KindLLM:
-		s.readReply(s.text(outputMessages, laminarOutput))
+		s.readReplyIn(s.piece(outputMessages, laminarOutput))
 		s.readFlattenedReply("gen_ai.completion.")
 	default:
 	}

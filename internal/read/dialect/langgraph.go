@@ -88,7 +88,7 @@ func (s *span) readInvalidCalls(output string) {
 // readNodeFinish reads the finish reason of the reply that a node returns, for the model's span that lacks it.
 func (s *span) readNodeFinish(output string) {
 	metadata := literal.Field(messageFields(lastMessage(output)), "response_metadata")
-	s.walkReply(metadata, false, 0)
+	s.walkReply(inJSON(metadata), false, 0)
 }
 
 // readResume reads a graph's input that is Command(resume=…), as JSON or as Python prints it.

@@ -61,7 +61,7 @@ func readLiveKitChoice(s *span) {
 	if calls, ok := choice.Attributes().Get("tool_calls"); ok && calls.Type() == pcommon.ValueTypeSlice {
 		for _, call := range calls.Slice().All() {
 			if literal.IsObject(call.Str()) {
-				s.walkReply(call.Str(), true, 0)
+				s.walkReply(inJSON(call.Str()), true, 0)
 			}
 		}
 	}

@@ -41,6 +41,7 @@ func measuredSpans() map[string]example {
 	spans := maps.Clone(usualSpans)
 	spans["chat-1KB-prompt"] = example{attrs: chatWithHistory(1)}
 	spans["chat-1MB-prompt"] = example{attrs: chatWithHistory(1000)}
+	spans["chat-1MB-structured"] = structured(spans["chat-1MB-prompt"])
 	return spans
 }
 
@@ -63,7 +64,11 @@ func TestUsualSpansDoNotAllocate(t *testing.T) {
 	for name, e := range measuredSpans() {
 		scope, span := e.build(t)
 		var reader Reader
-		assert.Zero(t, testing.AllocsPerRun(10, func() { reader.Read(scope, span) }), name)
+		allowed := 0.0
+		if name == "chat-1MB-structured" {
+			allowed = 6 // the arguments of two calls, and buffers that the race detector drops
+		}
+		assert.LessOrEqual(t, testing.AllocsPerRun(10, func() { reader.Read(scope, span) }), allowed, name)
 	}
 }
 

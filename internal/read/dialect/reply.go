@@ -12,11 +12,13 @@ const maxNesting = 12
 // readReply reads the text, the tool requests and the finish reason from a model's reply.
 // Instrumentations record replies in the provider's format, a framework's or
 // the conventions'. They differ in little but names, so one walk reads them all.
-func (s *span) readReply(reply string) {
-	if len(s.Requests) > 0 {
-		return
+func (s *span) readReply(reply string) { s.readReplyIn(inJSON(reply)) }
+
+// readReplyIn is readReply for a reply that may be structured.
+func (s *span) readReplyIn(reply piece) {
+	if len(s.Requests) == 0 {
+		s.walkReply(reply, false, 0)
 	}
-	s.walkReply(reply, false, 0)
 }
 
 // say states the text of a reply, which may still be in JSON quotes. Of several parts, the last with any text holds.
@@ -38,37 +40,41 @@ func (s *span) readFinalOutput(output string) {
 	}
 }
 
-// replyNode is the members of one object in a reply, as raw JSON.
+// replyNode is the members of one object in a reply.
 type replyNode struct {
-	kind, name, id, arguments string
+	kind                string
+	name, id, arguments piece
 	// calls are lists of requests, or single ones.
-	calls, invalidCalls string
+	calls, invalidCalls piece
 	// body and metadata lead further in. Extras repeat the body in the provider's format.
-	body, metadata, extras string
+	body, metadata, extras piece
 	// text is a string, or an empty body. It is aside when it is reasoning, or not the model's.
-	text                         string
+	text                         piece
 	namesTool, byProvider, aside bool
 }
 
 // walkReply visits a value. isCall says that its place makes it a request.
-func (s *span) walkReply(value string, isCall bool, depth int) {
-	if depth > maxNesting {
-		return
-	}
-	if !literal.IsObject(value) {
-		for list := literal.Elements(value); list.Next(); {
-			s.walkReply(list.Value, isCall, depth+1)
+func (s *span) walkReply(value piece, isCall bool, depth int) {
+	switch {
+	case !value.exists() || depth > maxNesting:
+	case value.isObject():
+		s.walkReplyObject(value, isCall, depth)
+	default:
+		for item := range value.items {
+			s.walkReply(item, isCall, depth+1)
 		}
-		return
 	}
+}
+
+func (s *span) walkReplyObject(object piece, isCall bool, depth int) {
 	var node replyNode
-	s.readReplyNode(value, &node)
+	s.readReplyNode(object, &node)
 	if isCall || isCallKind(node.kind) || node.kind == "" && node.namesTool {
 		s.requestNode(&node)
 		return
 	}
-	if node.text != "" && !node.aside && !isAsideKind(node.kind) {
-		s.say(node.text)
+	if node.text.exists() && !node.aside && !isAsideKind(node.kind) {
+		s.say(node.text.written())
 	}
 	before := len(s.Requests)
 	s.walkReply(node.calls, true, depth+1)
@@ -83,52 +89,53 @@ func (s *span) walkReply(value string, isCall bool, depth int) {
 	}
 }
 
-func (s *span) readReplyNode(object string, node *replyNode) {
-	for m := literal.Members(object); m.Next(); {
-		switch m.Key {
+func (s *span) readReplyNode(object piece, node *replyNode) {
+	for key, value := range object.members {
+		switch key {
 		case "type":
-			node.kind = literal.Text(m.Value)
+			node.kind = value.str()
 		case "name":
-			node.name = m.Value
+			node.name = value
 		case "toolName", "tool.name":
-			node.name, node.namesTool = m.Value, true
+			node.name, node.namesTool = value, true
 		case "id":
-			fill(&node.id, m.Value)
+			node.id = node.id.or(value)
 		case "call_id", "toolCallId", "toolUseId", "ref":
-			node.id = m.Value
+			node.id = value
 		case "arguments", "args", "input", "tool.args":
-			node.arguments = m.Value
+			node.arguments = value
 		case "providerExecuted", "builtin":
-			node.byProvider = m.Value == "true"
+			node.byProvider = value.isTrue()
 		case "tool_calls", "toolCalls", "function", "functionCall", "function_call", "toolUse", "toolRequest":
-			if !literal.IsEmpty(m.Value) {
-				node.calls = m.Value
+			if !value.isEmpty() {
+				node.calls = value
 			}
 		case "invalid_tool_calls":
-			node.invalidCalls = m.Value
+			node.invalidCalls = value
 		case "parts", "content", "message", "choices", "candidates", "output", "generations", "kwargs":
-			if literal.IsObject(m.Value) || literal.IsArray(m.Value) {
-				node.body = m.Value
+			if value.isObject() || value.isList() {
+				node.body = value
 			}
-			if (m.Key == "content" || m.Key == "parts") && (literal.IsString(m.Value) || literal.IsEmpty(m.Value)) {
-				fill(&node.text, m.Value)
+			if (key == "content" || key == "parts") && (value.isString() || value.isEmpty()) {
+				node.text = node.text.or(value)
 			}
 		case "text":
-			if literal.IsString(m.Value) {
-				node.text = m.Value
+			if value.isString() {
+				node.text = value
 			}
 		case "role":
-			node.aside = node.aside || m.Value == `"tool"` || m.Value == `"user"` || m.Value == `"system"`
+			role := value.str()
+			node.aside = node.aside || role == "tool" || role == "user" || role == "system"
 		case "thought":
-			node.aside = node.aside || m.Value == "true"
+			node.aside = node.aside || value.isTrue()
 		case "response_metadata":
-			node.metadata = m.Value
+			node.metadata = value
 		case "incomplete_details":
-			s.finish(literal.Field(m.Value, "reason"))
+			s.finish(value.field("reason").written())
 		case "additional_kwargs":
-			node.extras = m.Value
+			node.extras = value
 		case "finish_reason", "finishReason", "stop_reason", "stopReason":
-			s.finish(m.Value)
+			s.finish(value.written())
 		}
 	}
 }
@@ -146,22 +153,22 @@ func isCallKind(kind string) bool {
 }
 
 func (s *span) requestNode(node *replyNode) {
-	if node.name == "" && node.calls != "" { // {"id": …, "function": {"name": …, "arguments": …}}
+	if !node.name.exists() && node.calls.exists() { // {"id": …, "function": {"name": …, "arguments": …}}
 		s.readReplyNode(node.calls, node)
 	}
 	if node.byProvider {
 		s.droppedRequest = true
 		return
 	}
-	s.request(Call{Tool: stringIn(node.name), ID: stringIn(node.id), Arguments: requestArguments(node.arguments)})
+	s.request(Call{Tool: node.name.str(), ID: node.id.str(), Arguments: requestArguments(node.arguments)})
 }
 
 // requestArguments takes arguments as an object, or as the text that the model wrote.
-func requestArguments(raw string) Payload {
-	if raw == "" || raw == "null" {
+func requestArguments(arguments piece) Payload {
+	if !arguments.exists() || arguments.isNull() {
 		return Payload{}
 	}
-	return recorded(literal.Text(raw))
+	return recorded(arguments.text())
 }
 
 // stringIn returns the content of a JSON string, and "" for any other value.

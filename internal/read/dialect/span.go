@@ -140,16 +140,21 @@ func (s *span) lastEvent(name string) (ptrace.SpanEvent, bool) {
 	return ptrace.SpanEvent{}, false
 }
 
-// eventText returns an attribute of the last event of that name to have it.
-func (s *span) eventText(event, attribute string) string {
+// eventPiece returns an attribute of the last event of that name to have it.
+func (s *span) eventPiece(event, attribute string) piece {
 	events := s.raw.Events()
 	for i := events.Len() - 1; i >= 0; i-- {
 		if events.At(i).Name() != event {
 			continue
 		}
-		if text := textIn(events.At(i).Attributes(), attribute); text != "" {
-			return text
+		if value, ok := events.At(i).Attributes().Get(attribute); ok && pieceOf(value).exists() {
+			return pieceOf(value)
 		}
 	}
-	return ""
+	return piece{}
+}
+
+// eventText is eventPiece as text.
+func (s *span) eventText(event, attribute string) string {
+	return s.eventPiece(event, attribute).written()
 }

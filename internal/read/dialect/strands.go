@@ -7,7 +7,6 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // Strands Agents, which keeps arguments, results and finish reasons in span events.
@@ -39,11 +38,11 @@ func readStrands(s *span) {
 	case record.KindLLM:
 		if responses, ok := s.latestStrandsResponses(); ok {
 			s.readHistory(responses, true)
-			s.nameAnswers(s.eventText("gen_ai.assistant.message", "content"))
+			s.nameAnswers(s.eventPiece("gen_ai.assistant.message", "content"))
 		}
 	case record.KindAgent:
 		s.finish(s.eventText("gen_ai.choice", "finish_reason"))
-		s.readReply(s.eventText(detailsEvent, "gen_ai.output.messages"))
+		s.readReplyIn(s.eventPiece(detailsEvent, "gen_ai.output.messages"))
 	default:
 	}
 }
@@ -77,11 +76,11 @@ func readStrandsTool(s *span) {
 		s.setResult(contentBlocks(recorded(result)))
 	}
 	if !s.hasArguments {
-		s.setArguments(requestArguments(literal.Field(firstPart(s.eventText(detailsEvent, "gen_ai.input.messages")), "arguments")))
+		s.setArguments(requestArguments(firstPart(s.eventPiece(detailsEvent, "gen_ai.input.messages")).field("arguments")))
 	}
 	if !s.hasResult {
-		if result := literal.Field(firstPart(s.eventText(detailsEvent, "gen_ai.output.messages")), "response"); result != "" {
-			s.setResult(contentBlocks(recorded(result)))
+		if result := firstPart(s.eventPiece(detailsEvent, "gen_ai.output.messages")).field("response"); result.exists() {
+			s.setResult(contentBlocks(recorded(result.written())))
 		}
 	}
 	switch status := s.text(strandsToolStatus...); {
@@ -93,6 +92,4 @@ func readStrandsTool(s *span) {
 	}
 }
 
-func firstPart(messages string) string {
-	return literal.First(literal.Field(literal.First(messages), "parts"))
-}
+func firstPart(messages piece) piece { return messages.first().field("parts").first() }

@@ -6,7 +6,6 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
 // The Vercel AI SDK: its own attributes up to version 6, and from version 7 the
@@ -90,7 +89,7 @@ func readVercelModelCall(s *span) {
 		excludesCache: !s.has(vercelUncached) && (strings.Contains(provider, "anthropic") || strings.Contains(provider, "bedrock")),
 	})
 	s.readFinish(vercelFinish)
-	s.walkReply(s.text(vercelRequests), true, 0)
+	s.walkReply(s.piece(vercelRequests), true, 0)
 	if s.has(vercelText) {
 		s.say(s.text(vercelText))
 	}
@@ -119,10 +118,8 @@ func readVercel7(s *span) {
 		return
 	}
 	// The run stopped on tool calls, so no later prompt holds their answers.
-	output := s.text(outputMessages)
-	if tail := literal.LastObjects(output); tail.Next() {
-		s.walkResponses(literal.Field(tail.Value, "parts"), false, 0)
-	}
+	output := s.piece(outputMessages)
+	s.walkResponses(output.last().field("parts"), false, 0)
 	if awaitsApproval(output, `"tool_approval_request"`, `"tool_approval_response"`) {
 		s.end(meansWaiting)
 	}
