@@ -56,6 +56,8 @@ type Config struct {
 	// HiddenTargets says what a later success proves when arguments were not recorded.
 	HiddenTargets HiddenTargets `mapstructure:"hidden_targets"`
 
+	// Annotate says which call spans get the runfailure.call.* attributes. Empty means all.
+	Annotate Annotate `mapstructure:"annotate"`
 	// MarkErrors turns the spans of failed calls red, by giving them status Error.
 	MarkErrors bool `mapstructure:"mark_errors"`
 	// CopyAttributes are copied from the top span to the verdict span.
@@ -135,6 +137,17 @@ const (
 	HiddenTargetsSameTool HiddenTargets = "same_tool"
 )
 
+// Annotate says which call spans get the runfailure.call.* attributes.
+type Annotate string
+
+// The values of Annotate.
+const (
+	AnnotateAll Annotate = "all"
+	// AnnotateFailures is the calls whose outcome is not ok.
+	AnnotateFailures Annotate = "failures"
+	AnnotateNone     Annotate = "none"
+)
+
 // VerdictTime says which moment of its run a verdict span is dated at.
 type VerdictTime string
 
@@ -172,6 +185,7 @@ func (c *Config) Validate() error {
 		within("max_trajectory", c.MaxTrajectory, 0, maxCount),
 		oneOf("shell", c.Shell, ShellModeChecks, ShellModeAll),
 		oneOf("hidden_targets", c.HiddenTargets, HiddenTargetsUnverified, HiddenTargetsSameTool),
+		oneOf("annotate", cmp.Or(c.Annotate, AnnotateAll), AnnotateAll, AnnotateFailures, AnnotateNone),
 		oneOf("verdict_time", cmp.Or(c.VerdictTime, VerdictTimeStart), VerdictTimeStart, VerdictTimeEnd, VerdictTimeAuto),
 		tenant.ValidateKeys(c.MetadataKeys),
 		effectErr, judgeErr, intakeErr,

@@ -29,7 +29,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 		RunID:  []string{`span.attributes["workflow.id"]`},
 		Ignore: []string{`span.name == "chat title-generator"`},
 		Shell:  ShellModeAll, CheckCommands: []string{"^just ci"}, HiddenTargets: HiddenTargetsSameTool,
-		MarkErrors: true, CopyAttributes: []string{"app.entry_source"},
+		Annotate: AnnotateFailures, MarkErrors: true, CopyAttributes: []string{"app.entry_source"},
 		VerdictTime: VerdictTimeAuto, MaxEvidence: 10, MaxTrajectory: 11, Excerpts: true, OmitAgentNames: true,
 		Tools: []ToolRule{{
 			Name: "create_*", Effect: EffectWrite, Target: []string{"title", "space.key"}, Group: "documents", Once: true,
@@ -62,6 +62,7 @@ func TestValidateNamesTheKey(t *testing.T) {
 		`memory_limit_mib: 0`:                       "memory_limit_mib must be at least 1",
 		`max_evidence: -1`:                          "max_evidence must be at least 0",
 		`shell: some`:                               `shell must be checks or all, not "some"`,
+		`annotate: some`:                            `annotate must be all, failures or none, not "some"`,
 		`hidden_targets: guess`:                     "hidden_targets must be unverified or same_tool",
 		`metadata_keys: [a, A]`:                     "metadata_keys[1]",
 		`run_id: ['span.nothing']`:                  "run_id[0]",

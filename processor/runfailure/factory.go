@@ -43,6 +43,7 @@ func createDefaultConfig() component.Config {
 		MemoryLimitMiB:           defaultMemoryLimitMiB,
 		MetadataCardinalityLimit: defaultMaxTenants,
 		MaxEvidence:              defaultMaxEvidence,
+		Annotate:                 AnnotateAll,
 		VerdictTime:              VerdictTimeStart,
 		Shell:                    ShellModeChecks,
 		HiddenTargets:            HiddenTargetsUnverified,

@@ -29,7 +29,7 @@ func (c *Config) intakeSettings() (intake.Settings, error) {
 		}
 	}
 	return intake.Settings{
-		RunID: c.RunID, Ignore: c.Ignore, CopyAttributes: c.CopyAttributes,
+		RunID: c.RunID, Ignore: c.Ignore, CopyAttributes: c.CopyAttributes, Annotate: c.Annotate.forIntake(),
 		MarkErrors: c.MarkErrors, OmitAgentNames: c.OmitAgentNames,
 		Classify: classify.Settings{ShellAll: c.Shell == ShellModeAll, CheckCommands: c.CheckCommands, Excerpts: c.Excerpts, Tools: rules},
 	}, errors.Join(errs...)
@@ -75,6 +75,17 @@ func (c *Config) trackerSettings() (tracker.Settings, error) {
 		MaxCallsPerRun: c.MaxCallsPerRun, MaxTenants: c.MetadataCardinalityLimit,
 		MaxMemory: int64(c.MemoryLimitMiB) << 20, Judge: rules, DateAtEnd: c.VerdictTime.atEnd,
 	}, err
+}
+
+func (a Annotate) forIntake() intake.Annotate {
+	switch a {
+	case AnnotateFailures:
+		return intake.AnnotateFailures
+	case AnnotateNone:
+		return intake.AnnotateNone
+	default:
+		return intake.AnnotateAll
+	}
 }
 
 const longRun = 10 * time.Minute

@@ -8,15 +8,47 @@ import (
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
+// Annotate says which call spans are given attributes.
+type Annotate uint8
+
+// The values of Annotate.
+const (
+	AnnotateAll Annotate = iota
+	// AnnotateFailures is those whose outcome is not ok.
+	AnnotateFailures
+	AnnotateNone
+)
+
 // enrich writes on a call span how it ended. It is the only place where a producer's span changes.
-func enrich(span ptrace.Span, rec *record.Record, markErrors bool) {
-	kind := vocab.CallKindTool
-	switch rec.Kind {
-	case record.KindTool, record.KindToolPart:
-	case record.KindLLM:
-		kind = vocab.CallKindLLM
-	default:
+func (w *worker) enrich(span ptrace.Span) {
+	rec := &w.record
+	if !rec.Kind.IsCall() {
 		return
+	}
+	if w.settings.MarkErrors && rec.Result.Outcome.Failed() {
+		span.Status().SetCode(ptrace.StatusCodeError)
+	}
+	switch w.settings.Annotate {
+	case AnnotateAll:
+		annotate(span, rec)
+	case AnnotateFailures:
+		if rec.Result.Outcome != vocab.OutcomeOK || w.dialects.HasInputs() && isAnnotated(span) {
+			annotate(span, rec)
+		}
+	case AnnotateNone:
+	}
+}
+
+// isAnnotated reports whether a collector upstream has stated an outcome, which this one's rules may overrule.
+func isAnnotated(span ptrace.Span) bool {
+	_, found := span.Attributes().Get(wire.AttrCallOutcome)
+	return found
+}
+
+func annotate(span ptrace.Span, rec *record.Record) {
+	kind := vocab.CallKindTool
+	if rec.Kind == record.KindLLM {
+		kind = vocab.CallKindLLM
 	}
 	attrs := span.Attributes()
 	// Left to itself, the list would double.
@@ -31,9 +63,6 @@ func enrich(span ptrace.Span, rec *record.Record, markErrors bool) {
 	}
 	if rec.Tool.Action.Effect != vocab.EffectNone {
 		attrs.PutStr(wire.AttrCallEffect, rec.Tool.Action.Effect.String())
-	}
-	if markErrors && rec.Result.Outcome.Failed() {
-		span.Status().SetCode(ptrace.StatusCodeError)
 	}
 }
 

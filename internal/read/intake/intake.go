@@ -21,6 +21,7 @@ type Settings struct {
 	// RunID holds OTTL values, and Ignore OTTL conditions.
 	RunID, Ignore  []string
 	CopyAttributes []string
+	Annotate       Annotate
 	MarkErrors     bool
 	OmitAgentNames bool
 	Classify       classify.Settings
@@ -59,7 +60,7 @@ func New(settings Settings, telemetry component.TelemetrySettings) (*Reader, err
 		return nil, err
 	}
 	r := &Reader{settings: settings, runID: runID, ignore: ignore}
-	r.workers.New = func() any { return &worker{Reader: r, calls: classifier.NewWorker()} }
+	r.workers.New = func() any { return &worker{Reader: r, known: knownOrigins{}, calls: classifier.NewWorker()} }
 	return r, nil
 }
 

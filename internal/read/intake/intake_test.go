@@ -147,6 +147,47 @@ func TestEnrichment(t *testing.T) {
 	}
 }
 
+func TestAnnotateLeavesRecordsAlone(t *testing.T) {
+	spans := []attributes{
+		tool("write_file", "{}", "Error: no"), tool("get_a", "{}", "ok"),
+		with(tool("send", "{}", "ok"), wire.AttrCallDeclared, "waiting"),
+		with(tool("get_b", "{}", "ok"), wire.AttrCallOutcome, "error"),
+	}
+	all := read(t, Settings{MarkErrors: true}, batch(t, spans...))
+	for mode, want := range map[Annotate][]any{
+		AnnotateAll:      {"error", "ok", "waiting", "ok"},
+		AnnotateFailures: {"error", nil, "waiting", "ok"},
+		AnnotateNone:     {nil, nil, nil, "error"},
+	} {
+		traces := batch(t, spans...)
+		assert.Equal(t, all, read(t, Settings{Annotate: mode, MarkErrors: true}, traces))
+		for i := range spans {
+			assert.Equal(t, want[i], added(spanAt(traces, i))["outcome"], "mode %d, span %d", mode, i)
+		}
+		assert.Equal(t, ptrace.StatusCodeError, spanAt(traces, 0).Status().Code())
+	}
+}
+
+func TestAResourceIsPackedOnce(t *testing.T) {
+	known := knownOrigins{}
+	resourceOf := func(attrs attributes) pcommon.Resource {
+		resource := pcommon.NewResource()
+		require.NoError(t, resource.Attributes().FromRaw(attrs))
+		return resource
+	}
+	shop := resourceOf(attributes{"service.name": "shop"})
+	known.get(shop)
+	assert.Zero(t, testing.AllocsPerRun(10, func() { known.get(shop) }))
+	// The first three have equal hashes.
+	for _, attrs := range []attributes{{"a": []any{"x"}}, {"a": []any{"y"}}, {"b": true}, {"host.name": "shop"}} {
+		assert.Equal(t, attrs, wire.Unpack(known.get(resourceOf(attrs)).packed).AsRaw())
+	}
+	for pid := range 3 * maxKnownOrigins {
+		known.get(resourceOf(attributes{"process.pid": pid}))
+		require.LessOrEqual(t, len(known), maxKnownOrigins)
+	}
+}
+
 func TestInputs(t *testing.T) {
 	records := read(t, Settings{}, batch(t,
 		attributes{wire.AttrInteractionID: 7, wire.AttrInteractionState: "Modified", wire.AttrInteractionFields: []any{"a", "b"}},

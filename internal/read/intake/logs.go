@@ -17,11 +17,13 @@ import (
 func (r *Reader) ReadLogs(ctx context.Context, logs plog.Logs, sink Sink) {
 	w := r.workers.Get().(*worker)
 	for _, resource := range logs.ResourceLogs().All() {
-		var from origin
+		var from *origin
 		for _, scope := range resource.ScopeLogs().All() {
 			for _, log := range scope.LogRecords().All() {
 				if obs := w.dialects.ReadLog(scope.Scope(), log); obs != nil && w.fillFromLog(ctx, log, obs) {
-					from.load(resource.Resource())
+					if from == nil {
+						from = w.known.get(resource.Resource())
+					}
 					w.record.Service, w.record.Version = from.service, from.version
 					sink.Keep(&w.record)
 				}

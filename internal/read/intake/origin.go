@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"github.com/zeebo/xxh3"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -15,27 +16,49 @@ const (
 	maxResource = 16 << 10
 	// maxValue is the size of the largest attribute that is copied, or kept of a larger resource.
 	maxValue = 1 << 10
+	// maxKnownOrigins is how many resources a worker remembers.
+	maxKnownOrigins = 256
 )
 
 // origin is what records keep of a resource.
 type origin struct {
-	loaded           bool
 	packed           vocab.Packed
 	service, version string
+	// attrs is a copy of the resource's, to know it again by.
+	attrs pcommon.Map
 }
 
-func (o *origin) load(resource pcommon.Resource) {
-	if o.loaded {
-		return
-	}
+// knownOrigins spares packing a resource again for each batch that its process sends.
+type knownOrigins map[uint64]*origin
+
+func (k knownOrigins) get(resource pcommon.Resource) *origin {
 	attrs := resource.Attributes()
-	o.service = label.Service(resource)
+	key := roughHash(attrs)
+	if known := k[key]; known != nil && known.attrs.Equal(attrs) {
+		return known
+	}
+	o := &origin{packed: wire.Pack(attrs), service: label.Service(resource), attrs: pcommon.NewMap()}
 	if version, ok := attrs.Get(serviceVersion); ok {
 		o.version = label.Name(version.AsString())
 	}
-	if o.loaded, o.packed = true, wire.Pack(attrs); len(o.packed) > maxResource {
+	if len(o.packed) > maxResource {
 		o.packed = wire.Pack(shrink(attrs, o.service))
+		return o
 	}
+	if len(k) >= maxKnownOrigins {
+		clear(k)
+	}
+	attrs.CopyTo(o.attrs)
+	k[key] = o
+	return o
+}
+
+// roughHash covers the strings and integers, which is what tells processes apart.
+func roughHash(attrs pcommon.Map) (sum uint64) {
+	for _, value := range attrs.All() {
+		sum = sum*31 + xxh3.HashString(value.Str()) + uint64(value.Int())
+	}
+	return sum
 }
 
 // shrink keeps the service's name, and as many of the small attributes as fit.

@@ -30,8 +30,9 @@ type worker struct {
 
 	record record.Record
 	seed   []byte
-	// origins has an entry for each resource of the batch.
-	origins []origin
+	// origins has an entry for each resource of the batch, which is nil until a record needs it.
+	origins []*origin
+	known   knownOrigins
 	// plain lists the spans that matter only if their trace turns out to be tracked.
 	plain []place
 }
@@ -44,7 +45,7 @@ type place struct {
 
 func (w *worker) readBatch(ctx context.Context, traces ptrace.Traces, sink Sink) {
 	resources := traces.ResourceSpans()
-	w.origins = append(w.origins[:0], make([]origin, resources.Len())...)
+	w.origins = append(w.origins[:0], make([]*origin, resources.Len())...)
 	w.plain = w.plain[:0]
 	for i := range resources.Len() {
 		resource := resources.At(i)
@@ -86,7 +87,7 @@ func (w *worker) readSpan(ctx context.Context, span expr.Span, at place, sink Si
 		return
 	default:
 		w.fill(ctx, span, obs, &in)
-		enrich(span.Span, &w.record, w.settings.MarkErrors)
+		w.enrich(span.Span)
 	}
 	w.keep(span, at, sink)
 }
@@ -172,8 +173,11 @@ func (w *worker) keep(at expr.Span, where place, sink Sink) {
 	if state := span.TraceState().AsRaw(); len(state) <= maxTraceState {
 		rec.TraceState = state
 	}
-	from := &w.origins[where.resource]
-	from.load(at.Resource.Resource())
+	from := w.origins[where.resource]
+	if from == nil {
+		from = w.known.get(at.Resource.Resource())
+		w.origins[where.resource] = from
+	}
 	rec.Resource, rec.Service, rec.Version = from.packed, from.service, from.version
 	if len(w.settings.CopyAttributes) > 0 && mayBeTop(rec) {
 		rec.Copied = copyAttributes(span.Attributes(), w.settings.CopyAttributes)

@@ -15,6 +15,7 @@ run_failure:
   shell: all
   check_commands: ['^just ci']
   hidden_targets: same_tool
+  annotate: failures
   mark_errors: true
   copy_attributes: [app.entry_source]
   verdict_time: auto
