@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"go.opentelemetry.io/collector/config/confighttp"
+	"go.opentelemetry.io/collector/config/configoptional"
 
 	"github.com/runfailure/runfailure/internal/model/tenant"
 )
@@ -33,6 +34,10 @@ type Config struct {
 	// TraceURL links to a trace viewer, with {trace_id} and {span_id} filled in.
 	// Without it the page shows ids only.
 	TraceURL string `mapstructure:"trace_url"`
+	// ReadOnly refuses deletes and changes of state. Verdicts are still stored.
+	ReadOnly bool `mapstructure:"read_only"`
+	// Notify announces problems.
+	Notify configoptional.Optional[NotifyConfig] `mapstructure:"notify"`
 
 	_ struct{} // prevents unkeyed literals
 }

@@ -19,7 +19,7 @@ func load(t *testing.T, yaml string) (*Config, error) {
 	if err := conf.Unmarshal(config); err != nil {
 		return nil, err
 	}
-	return config, config.Validate()
+	return config, confmap.Validate(config)
 }
 
 func TestEmptyConfigBindsLoopback(t *testing.T) {
@@ -31,7 +31,7 @@ func TestEmptyConfigBindsLoopback(t *testing.T) {
 }
 
 func TestConfigMixesOwnKeysWithTheServers(t *testing.T) {
-	config, err := load(t, `{path: a.db, retention: 1h, max_size_mib: 5, endpoint: "localhost:1", tls: {cert_file: c.pem},
+	config, err := load(t, `{path: a.db, retention: 1h, max_size_mib: 5, endpoint: "localhost:1", tls: {cert_file: c.pem, key_file: k.pem},
 		allowed_hosts: [runs.example], metadata_keys: [x-tenant], trace_url: "https://ui.example/{trace_id}?span={span_id}"}`)
 	require.NoError(t, err)
 	assert.Equal(t, "a.db", config.Path)
@@ -54,7 +54,11 @@ func TestBadConfigNamesTheKey(t *testing.T) {
 		`allowed_hosts: ["*.example"]`:       "allowed_hosts[0]",
 		`trace_url: "http://ui.example/"`:    "trace_url",
 		`trace_url: "javascript:{trace_id}"`: "trace_url",
-		`sending_queue: {enabled: true}`:     "sending_queue",
+		`notify: {format: slack}`:            "notify: endpoint must be",
+		`notify: {endpoint: "http://hooks.example", format: xml}`:    `format: "xml"`,
+		`notify: {endpoint: "http://hooks.example", page_url: runs}`: "page_url",
+		`notify: {endpoint: "http://hooks.example", timeout: 0s}`:    "timeout",
+		`sending_queue: {enabled: true}`:                             "sending_queue",
 	} {
 		_, err := load(t, yaml)
 		assert.ErrorContains(t, err, key, yaml)

@@ -43,7 +43,9 @@ func (e *storeExporter) start(ctx context.Context, host component.Host) error {
 	if err != nil {
 		return err
 	}
-	e.store = store.New(store.Settings{DB: db, MetadataKeys: e.config.MetadataKeys, Clock: clockwork.NewRealClock(), Logger: e.telemetry.Logger})
+	e.store = store.New(store.Settings{
+		DB: db, MetadataKeys: e.config.MetadataKeys, ReadOnly: e.config.ReadOnly, Clock: clockwork.NewRealClock(), Logger: e.telemetry.Logger,
+	})
 	running, stop := context.WithCancelCause(context.Background())
 	e.stop = stop
 	if e.config.Retention > 0 {
@@ -52,6 +54,9 @@ func (e *storeExporter) start(ctx context.Context, host component.Host) error {
 
 	if e.server, err = e.config.Server.ToServer(ctx, host.GetExtensions(), e.telemetry, e.routes()); err != nil {
 		return err
+	}
+	if auth := e.config.Server.Auth.Get(); auth != nil {
+		e.server.Handler = guard.Challenge(e.server.Handler, auth.Config.AuthenticatorID.Type().String())
 	}
 	e.server.BaseContext = func(net.Listener) context.Context { return running }
 	listener, err := e.config.Server.ToListener(ctx)
@@ -65,9 +70,9 @@ func (e *storeExporter) start(ctx context.Context, host component.Host) error {
 	})
 	e.telemetry.Logger.Info("Serving the triage page and the API.", zap.Stringer("endpoint", listener.Addr()), zap.String("path", e.config.Path))
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() && !e.config.Server.Auth.HasValue() {
-		e.telemetry.Logger.Warn("The endpoint is not loopback and auth is not set: whoever can connect can read and delete runs.")
+		e.telemetry.Logger.Warn("The endpoint is not loopback and auth is not set: whoever can connect can read runs, and without read_only delete them.")
 	}
-	return nil
+	return e.startNotifier(running, host, listener.Addr().String())
 }
 
 func (e *storeExporter) routes() http.Handler {
@@ -81,7 +86,7 @@ func (e *storeExporter) routes() http.Handler {
 	mux := http.NewServeMux()
 	api.Register(mux, e.store, g)
 	page.Register(mux, e.store, g, e.config.TraceURL)
-	return mux
+	return api.KeepDots(mux)
 }
 
 func (e *storeExporter) consume(ctx context.Context, traces ptrace.Traces) error {

@@ -154,3 +154,14 @@ func TestServesOverTLS(t *testing.T) {
 	status, _ := get(t, config, "/api/v1/runs")
 	assert.Equal(t, http.StatusBadRequest, status, "without TLS")
 }
+
+func TestDotsAreIDsHoweverTheyAreSent(t *testing.T) {
+	config := testConfig(t)
+	require.NoError(t, start(t, config).ConsumeTraces(t.Context(), sample.Verdicts(sample.Clean("."), sample.Clean(".."), sample.Clean("-"))))
+	for path, id := range map[string]string{".": ".", "..": "..", "%2E": ".", "%2e%2E": "..", "-?id=..": "..", "-": "-"} {
+		_, body := get(t, config, "/api/v1/runs/"+path)
+		assert.Contains(t, body, `"run":{"id":"`+id+`"`, path)
+	}
+	_, body := get(t, config, "/api/v1/runs/../calls")
+	assert.Contains(t, body, `"total":3`)
+}

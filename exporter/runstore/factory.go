@@ -6,11 +6,13 @@ import (
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/config/confighttp"
+	"go.opentelemetry.io/collector/config/configoptional"
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/exporter"
 	"go.opentelemetry.io/collector/exporter/exporterhelper"
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/metadata"
+	"github.com/runfailure/runfailure/exporter/runstore/internal/notify"
 )
 
 const (
@@ -18,6 +20,8 @@ const (
 	defaultPath       = "runfailure.db"
 	defaultRetention  = 7 * 24 * time.Hour
 	defaultMaxSizeMiB = 2048
+
+	defaultNotifyTimeout = 10 * time.Second
 )
 
 // NewFactory returns the factory of the run_store exporter.
@@ -28,7 +32,12 @@ func NewFactory() exporter.Factory {
 func createDefaultConfig() component.Config {
 	server := confighttp.NewDefaultServerConfig()
 	server.NetAddr.Endpoint = defaultEndpoint
-	return &Config{Server: server, Path: defaultPath, Retention: defaultRetention, MaxSizeMiB: defaultMaxSizeMiB}
+	client := confighttp.NewDefaultClientConfig()
+	client.Timeout = defaultNotifyTimeout
+	return &Config{
+		Server: server, Path: defaultPath, Retention: defaultRetention, MaxSizeMiB: defaultMaxSizeMiB,
+		Notify: configoptional.Default(NotifyConfig{Client: client, Format: notify.FormatJSON}),
+	}
 }
 
 func createTraces(ctx context.Context, set exporter.Settings, cfg component.Config) (exporter.Traces, error) {

@@ -19,6 +19,11 @@ paths:
         - $ref: "#/components/parameters/agent"
         - $ref: "#/components/parameters/service"
         - $ref: "#/components/parameters/conversation"
+        - $ref: "#/components/parameters/problem"
+        - $ref: "#/components/parameters/reply"
+        - $ref: "#/components/parameters/silent"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/attribute"
         - $ref: "#/components/parameters/tool"
         - $ref: "#/components/parameters/unresolved_tool"
         - $ref: "#/components/parameters/since"
@@ -38,6 +43,7 @@ paths:
       summary: Get a run's verdict, or wait for it
       parameters:
         - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/id_in_query"
         - $ref: "#/components/parameters/wait"
       responses:
         "200":
@@ -54,6 +60,7 @@ paths:
       summary: Forget the run that the id leads to
       parameters:
         - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/id_in_query"
       responses:
         "204": {description: Forgotten.}
         "400": {$ref: "#/components/responses/Invalid"}
@@ -67,6 +74,7 @@ paths:
       summary: Get a run's trajectory
       parameters:
         - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/id_in_query"
         - $ref: "#/components/parameters/outcome"
       responses:
         "200":
@@ -88,6 +96,11 @@ paths:
         - $ref: "#/components/parameters/agent"
         - $ref: "#/components/parameters/service"
         - $ref: "#/components/parameters/conversation"
+        - $ref: "#/components/parameters/problem"
+        - $ref: "#/components/parameters/reply"
+        - $ref: "#/components/parameters/silent"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/attribute"
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/limit"
@@ -98,10 +111,123 @@ paths:
         "400": {$ref: "#/components/responses/Invalid"}
         "403": {$ref: "#/components/responses/Refused"}
         "503": {$ref: "#/components/responses/Unavailable"}
+  /problems:
+    get:
+      operationId: listProblems
+      summary: List the problems of the runs that the filters select
+      parameters:
+        - $ref: "#/components/parameters/verdict"
+        - $ref: "#/components/parameters/reason"
+        - $ref: "#/components/parameters/reply"
+        - $ref: "#/components/parameters/silent"
+        - $ref: "#/components/parameters/agent"
+        - $ref: "#/components/parameters/service"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/conversation"
+        - $ref: "#/components/parameters/tool"
+        - $ref: "#/components/parameters/unresolved_tool"
+        - $ref: "#/components/parameters/attribute"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/problem"
+        - $ref: "#/components/parameters/state"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: The problems, by default most runs first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ProblemList"}}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Refused"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /problems/{id}:
+    get:
+      operationId: getProblem
+      summary: Get a problem, with its share of each version's runs
+      parameters:
+        - $ref: "#/components/parameters/problem_id"
+        - $ref: "#/components/parameters/verdict"
+        - $ref: "#/components/parameters/reason"
+        - $ref: "#/components/parameters/reply"
+        - $ref: "#/components/parameters/silent"
+        - $ref: "#/components/parameters/agent"
+        - $ref: "#/components/parameters/service"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/conversation"
+        - $ref: "#/components/parameters/tool"
+        - $ref: "#/components/parameters/unresolved_tool"
+        - $ref: "#/components/parameters/attribute"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+      responses:
+        "200":
+          description: The problem.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Refused"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: changeProblem
+      summary: Mute, resolve or reopen a problem
+      parameters:
+        - $ref: "#/components/parameters/problem_id"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/StateChange"}}}
+      responses:
+        "200":
+          description: The problem as it is now.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Refused"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /changes:
+    get:
+      operationId: listChanges
+      summary: Read every report, revisions too, in the order stored
+      parameters:
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: The next reports. There are none when the reader has caught up.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ChangeList"}}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Refused"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /checkpoints/{id}:
+    get:
+      operationId: getCheckpoint
+      summary: Get the answer to a checkpoint, or wait for it
+      parameters:
+        - $ref: "#/components/parameters/checkpoint_id"
+        - $ref: "#/components/parameters/id_in_query"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200":
+          description: The first answer that was given under this id.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoint"}}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Refused"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
 components:
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}, description: "A run id or a trace id, percent-encoded."}
+    id_in_query: {name: id, in: query, schema: {type: string}, description: 'The id, when the path has "-" in its place. For "." and "..", which many clients take out of a path.'}
+    problem_id: {name: id, in: path, required: true, schema: {type: string}}
+    checkpoint_id: {name: id, in: path, required: true, schema: {type: string}, description: "The value of runfailure.checkpoint, percent-encoded."}
+    problem: {name: problem, in: query, schema: {type: string}, description: Runs that have the problem with this id.}
+    reply: {name: reply, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Reply"}}}
+    silent: {name: silent, in: query, schema: {type: boolean}}
+    version: {name: version, in: query, schema: {type: string}}
+    attribute: {name: attr.KEY, in: query, schema: {type: string}, description: "Runs with this value of an attribute. Write its key for KEY, as in attr.customer.id."}
+    state: {name: state, in: query, schema: {type: array, items: {$ref: "#/components/schemas/State"}}}
+    sort: {name: sort, in: query, schema: {type: string, enum: [runs, first_seen], default: runs}}
+    after: {name: after, in: query, schema: {type: string}, description: "The cursor of the answer before. Without it, from the oldest report."}
     wait: {name: wait, in: query, schema: {type: string, example: 30s}, description: "How long to wait for a verdict, up to 10m."}
     verdict: {name: verdict, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Verdict"}}}
     reason: {name: reason, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Reason"}}}
@@ -121,7 +247,7 @@ components:
       description: Spans have been seen that no verdict covers yet.
       content: &notice {application/json: {schema: {$ref: "#/components/schemas/Notice"}}}
     Invalid: {description: "A parameter is wrong or unknown, or the tenant's header is missing.", content: *notice}
-    Refused: {description: "The host name is not allowed, or another site's page made the request.", content: *notice}
+    Refused: {description: "The host name is not allowed, another site's page made the request, or read_only forbids it.", content: *notice}
     NotFound: {description: "The id has not been seen, or is no longer kept.", content: *notice}
     Ambiguous: {description: The id is that of a trace with several runs., content: *notice}
     Unavailable: {description: "The database cannot be read, or the collector is stopping. Ask again.", content: *notice}
@@ -166,15 +292,86 @@ components:
               failing_runs: {type: integer, description: Runs with any failure of the tool.}
         truncated: {type: boolean, description: More tools failed than limit allows.}
         warning: {type: string}
+    ProblemList:
+      type: object
+      required: [problems, truncated]
+      properties:
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        truncated: {type: boolean, description: There are more than limit allows.}
+        warning: {type: string}
+    ChangeList:
+      type: object
+      required: [runs, cursor]
+      properties:
+        runs: {type: array, items: {$ref: "#/components/schemas/Report"}, description: Without their trajectories.}
+        cursor: {type: string}
+        warning: {type: string}
+    StateChange:
+      type: object
+      required: [state]
+      properties:
+        state: {type: string, enum: [open, muted, resolved]}
+        until: {type: string, description: "When a mute ends: an RFC 3339 time, or a duration from now such as 7d."}
 
+    Problem:
+      type: object
+      required: [id, title, service, agent, tool, category, state, first_seen, last_seen, first_version, runs, counts]
+      properties:
+        id: {type: string, description: '"overflow" takes the runs of the problems past the limit.'}
+        title: {type: string}
+        service: {type: string}
+        agent: {type: string}
+        reason: {$ref: "#/components/schemas/Reason"}
+        tool: {type: string, description: Empty when no tool call is to blame.}
+        category: {$ref: "#/components/schemas/Category"}
+        error_type: {type: string}
+        http_status: {type: integer}
+        message: {type: string, description: An excerpt with its values masked.}
+        state: {$ref: "#/components/schemas/State"}
+        until: {type: string, format: date-time, description: When its mute ends.}
+        first_seen: {type: string, format: date-time, description: "When its first run ended, whatever the filters."}
+        last_seen: {type: string, format: date-time}
+        first_version: {type: string, description: The version of that first run.}
+        runs: {type: integer}
+        counts:
+          type: array
+          description: Its runs in steps of equal length, which are the same for all problems of an answer.
+          items:
+            type: object
+            required: [start, runs]
+            properties:
+              start: {type: string, format: date-time}
+              runs: {type: integer}
+        versions:
+          type: array
+          description: The last 50 versions of its service and agent to appear, the latest first. Not in a list.
+          items:
+            type: object
+            required: [version, runs, total, share]
+            properties:
+              version: {type: string}
+              runs: {type: integer, description: Runs with the problem.}
+              total: {type: integer}
+              share: {type: number}
+    Checkpoint:
+      description: A report on the calls so far, with revision 0.
+      allOf:
+        - $ref: "#/components/schemas/Report"
+        - type: object
+          required: [id, asked_at, provisional, advice]
+          properties:
+            id: {type: string}
+            asked_at: {type: string, format: date-time}
+            provisional: {type: boolean, enum: [true]}
+            advice: {type: string, description: A few sentences for the model.}
     Report:
       type: object
       description: The JSON report, whose fields docs/verdicts.md explains.
-      required: [verdict, reason, closed_by, revision, silent, summary, coverage, run, llm, tool, failures, interactions, tokens, evidence]
+      required: [verdict, reason, closed_by, revision, silent, summary, coverage, run, llm, tool, failures, interactions, checkpoints, tokens, evidence]
       properties:
         verdict: {$ref: "#/components/schemas/Verdict"}
         reason: {$ref: "#/components/schemas/Reason"}
-        closed_by: {type: string, enum: [root, top, idle, limit, shutdown]}
+        closed_by: {type: string, enum: [root, top, idle, limit, shutdown, ""], description: Empty only in a checkpoint.}
         revision: {type: integer}
         silent: {type: boolean}
         summary: {type: string}
@@ -245,6 +442,7 @@ components:
             unrecorded: {type: integer}
             unread: {type: integer}
             writes: {type: integer}
+            writes_guessed: {type: integer}
             duplicates: {type: integer}
             possible_duplicates: {type: integer}
             nested: {type: integer}
@@ -358,6 +556,7 @@ components:
       enum: [cancelled, user, event, evidence_lost, llm_error, run_error, duplicate_write, never_ended, unresolved_action,
         unknown_effect, unverified_redo, tool_not_recorded, loop, ended_on_failure, truncated, filtered, no_telemetry,
         partial_telemetry, moved_on, redone, clean, no_answer, unreadable_result]
+    State: {type: string, enum: [open, regressed, muted, resolved]}
     Reply: {type: string, enum: [admits, claims_success, unclear]}
     Category: {type: string, enum: [auth, permission, not_found, conflict, invalid, rate_limit, timeout, unavailable, check_failed, other]}
     Outcome: {type: string, enum: [ok, warning, error, uncertain, waiting, denied, cancelled]}

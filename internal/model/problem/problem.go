@@ -21,7 +21,7 @@ type Problem struct {
 	Title   string       `json:"title"`
 	Service string       `json:"service"`
 	Agent   string       `json:"agent"`
-	Reason  vocab.Reason `json:"reason"`
+	Reason  vocab.Reason `json:"reason,omitempty"`
 	// Tool is empty when no tool call is to blame.
 	Tool       string         `json:"tool"`
 	Category   vocab.Category `json:"category"`

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"go.uber.org/zap"
 
@@ -28,6 +29,8 @@ type request struct {
 	*http.Request
 	owner tenant.ID
 	query url.Values
+	// id is empty on a route that has none.
+	id string
 }
 
 type route struct {
@@ -38,10 +41,15 @@ type route struct {
 
 var routes = []route{
 	{http.MethodGet, "/runs", append([]string{"limit", "cursor"}, filter.Parameters...), api.listRuns},
-	{http.MethodGet, "/runs/{id}", []string{"wait"}, api.getRun},
-	{http.MethodDelete, "/runs/{id}", nil, api.deleteRun},
-	{http.MethodGet, "/runs/{id}/calls", []string{"outcome"}, api.listCalls},
-	{http.MethodGet, "/tools", []string{"limit", "verdict", "reason", "agent", "service", "conversation", "since", "until"}, api.rankTools},
+	{http.MethodGet, "/runs/{id}", []string{"id", "wait"}, api.getRun},
+	{http.MethodDelete, "/runs/{id}", []string{"id"}, api.deleteRun},
+	{http.MethodGet, "/runs/{id}/calls", []string{"id", "outcome"}, api.listCalls},
+	{http.MethodGet, "/tools", append([]string{"limit"}, filter.Except("tool", "unresolved_tool")...), api.rankTools},
+	{http.MethodGet, "/problems", slices.Concat([]string{"limit"}, filter.RankingParameters, filter.Parameters), api.listProblems},
+	{http.MethodGet, "/problems/{id}", filter.Except("problem"), api.getProblem},
+	{http.MethodPatch, "/problems/{id}", nil, api.changeProblem},
+	{http.MethodGet, "/changes", []string{"after", "limit"}, api.listChanges},
+	{http.MethodGet, "/checkpoints/{id}", []string{"id", "wait"}, api.getCheckpoint},
 }
 
 // Register adds the routes to mux.
@@ -64,16 +72,20 @@ type invalidError struct{ error }
 
 func (a api) handler(route route) guard.Handler {
 	return func(w http.ResponseWriter, r *http.Request, owner tenant.ID) {
-		query, err := filter.Query(r.URL.RawQuery, route.parameters...)
+		query, errQuery := filter.Query(r.URL.RawQuery, route.parameters...)
+		id, errID := idOf(r, query)
+		err := errors.Join(errQuery, errID)
 		if err != nil {
 			err = invalidError{err}
 		} else {
-			err = route.serve(a, w, request{r, owner, query})
+			err = route.serve(a, w, request{r, owner, query, id})
 		}
 		switch {
 		case err == nil:
 		case errors.As(err, &invalidError{}):
 			reply(w, http.StatusBadRequest, notice{Status: statusInvalid, Message: err.Error()})
+		case errors.Is(err, store.ErrReadOnly):
+			reply(w, http.StatusForbidden, notice{Status: statusRefused, Message: err.Error()})
 		case r.Context().Err() != nil:
 			unavailable(w, context.Cause(r.Context()).Error())
 		default:

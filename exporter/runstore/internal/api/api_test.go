@@ -35,11 +35,12 @@ func serve(t *testing.T, metadataKeys ...string) server {
 }
 
 // ask requires the status, and that the OpenAPI file lists it for the route.
-// Headers are pairs of name and value.
+// A body follows the path on a line of its own. Headers are pairs of name and value.
 func (s server) ask(status int, methodAndPath string, headers ...string) gjson.Result {
 	s.t.Helper()
 	method, path, _ := strings.Cut(methodAndPath, " ")
-	r, w := httptest.NewRequest(method, "http://localhost"+prefix+path, http.NoBody), httptest.NewRecorder()
+	path, body, _ := strings.Cut(path, "\n")
+	r, w := httptest.NewRequest(method, "http://localhost"+prefix+path, strings.NewReader(body)), httptest.NewRecorder()
 	for i := 0; i < len(headers); i += 2 {
 		r.Header.Set(headers[i], headers[i+1])
 	}
@@ -156,7 +157,7 @@ func TestAMistakeNamesItsParameter(t *testing.T) {
 func everyRoute(id string) []string {
 	var requests []string
 	for _, route := range routes {
-		requests = append(requests, route.method+" "+strings.Replace(route.path, "{id}", id, 1))
+		requests = append(requests, route.method+" "+strings.Replace(route.path, "{id}", id, 1)+"\n"+`{"state": "muted"}`)
 	}
 	return requests
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 type spec struct {
@@ -31,6 +34,7 @@ type schema struct {
 	Ref            string `yaml:"$ref"`
 	Type           string
 	Enum, Required []string
+	AllOf          []schema `yaml:"allOf"`
 	Items          *schema
 	Properties     map[string]schema
 }
@@ -70,6 +74,8 @@ func TestOpenAPIDescribesEveryFieldOfEveryAnswer(t *testing.T) {
 	for name, answer := range map[string]reflect.Type{
 		"RunList": reflect.TypeFor[runList](), "CallList": reflect.TypeFor[callList](),
 		"ToolList": reflect.TypeFor[toolList](), "Notice": reflect.TypeFor[notice](),
+		"ProblemList": reflect.TypeFor[problemList](), "ChangeList": reflect.TypeFor[changeList](),
+		"StateChange": reflect.TypeFor[stateChange](), "Checkpoint": reflect.TypeFor[report.Checkpoint](),
 	} {
 		spec.match(t, name, spec.Components.Schemas[name], answer)
 	}
@@ -79,6 +85,12 @@ func (s spec) match(t *testing.T, where string, described schema, actual reflect
 	t.Helper()
 	if described.Ref != "" {
 		described = s.Components.Schemas[path.Base(described.Ref)]
+	}
+	for i, part := range described.AllOf {
+		s.match(t, where, part, actual.Field(i).Type)
+	}
+	if described.AllOf != nil {
+		return
 	}
 	if actual.Kind() == reflect.Pointer {
 		actual = actual.Elem()
@@ -93,13 +105,18 @@ func (s spec) match(t *testing.T, where string, described schema, actual reflect
 	}[kind], described.Type, where)
 
 	switch _, isEnum := actual.MethodByName("Values"); {
+	case actual == reflect.TypeFor[vocab.ClosedBy]():
+		assert.ElementsMatch(t, append(spellings(actual), ""), described.Enum, where)
 	case isEnum:
 		assert.ElementsMatch(t, spellings(actual), described.Enum, where)
 	case kind == reflect.Slice:
 		s.match(t, where, *described.Items, actual.Elem())
 	case kind == reflect.Struct:
 		var all, required []string
-		for field := range actual.Fields() {
+		for _, field := range reflect.VisibleFields(actual) {
+			if field.Anonymous {
+				continue
+			}
 			name, _, optional := strings.Cut(field.Tag.Get("json"), ",")
 			if all = append(all, name); !optional {
 				required = append(required, name)

@@ -19,11 +19,11 @@ const (
 	replyTime = 30 * time.Second
 )
 
-func (a api) getRun(w http.ResponseWriter, r request) error {
+func (r request) wait(w http.ResponseWriter) (time.Duration, error) {
 	text := cmp.Or(r.query.Get("wait"), "0s")
 	wait, err := time.ParseDuration(text)
 	if err != nil || wait < 0 || wait > maxWait {
-		return invalidError{fmt.Errorf("wait: %.64q is not a duration from 0s to %v, such as 30s", text, maxWait)}
+		return 0, invalidError{fmt.Errorf("wait: %.64q is not a duration from 0s to %v, such as 30s", text, maxWait)}
 	}
 	if wait > 0 {
 		// The server's own timeouts would cut a long wait short.
@@ -31,7 +31,15 @@ func (a api) getRun(w http.ResponseWriter, r request) error {
 		_ = connection.SetReadDeadline(deadline)
 		_ = connection.SetWriteDeadline(deadline)
 	}
-	answer, err := a.store.Await(r.Context(), r.owner, r.PathValue("id"), wait)
+	return wait, nil
+}
+
+func (a api) getRun(w http.ResponseWriter, r request) error {
+	wait, err := r.wait(w)
+	if err != nil {
+		return err
+	}
+	answer, err := a.store.Await(r.Context(), r.owner, r.id, wait)
 	if err != nil {
 		return err
 	}
@@ -57,7 +65,7 @@ func (a api) listCalls(w http.ResponseWriter, r request) error {
 	if err != nil {
 		return invalidError{err}
 	}
-	answer, err := a.store.Lookup(r.Context(), r.owner, r.PathValue("id"))
+	answer, err := a.store.Lookup(r.Context(), r.owner, r.id)
 	if err != nil {
 		return err
 	}
@@ -80,7 +88,7 @@ func (a api) listCalls(w http.ResponseWriter, r request) error {
 }
 
 func (a api) deleteRun(w http.ResponseWriter, r request) error {
-	answer, err := a.store.Forget(r.Context(), r.owner, r.PathValue("id"))
+	answer, err := a.store.Forget(r.Context(), r.owner, r.id)
 	if err != nil {
 		return err
 	}
@@ -104,13 +112,17 @@ func (a api) explain(w http.ResponseWriter, r request, answer store.Answer) erro
 	case store.StateAmbiguous:
 		reply(w, http.StatusConflict, notice{Status: statusAmbiguous, Message: "this trace holds several runs; ask for one of them", Runs: answer.Candidates})
 	default:
-		warning, err := a.warning(r)
-		if err != nil {
-			return err
-		}
-		reply(w, http.StatusNotFound, notice{Status: statusUnseen, Message: cmp.Or(warning, "no run with exactly this id has been seen, or it is no longer kept")})
+		return a.notFound(w, r, "no run with exactly this id has been seen, or it is no longer kept")
 	}
 	return nil
+}
+
+func (a api) notFound(w http.ResponseWriter, r request, message string) error {
+	warning, err := a.warning(r)
+	if err == nil {
+		reply(w, http.StatusNotFound, notice{Status: statusUnseen, Message: cmp.Or(warning, message)})
+	}
+	return err
 }
 
 // warning is set when the store holds runs that its configuration hides.

@@ -26,7 +26,7 @@ type Bucket struct {
 // earliest first. Empty buckets are left out.
 func (db *DB) Histogram(ctx context.Context, owner tenant.ID, f *filter.Filter, grain time.Duration) ([]Bucket, error) {
 	query := newClause(`SELECT at - at % ? AS start, verdict, sum(runs) FROM (`, grain.Milliseconds())
-	query.addClause(counted(owner, f, seriesOf(owner, f), Grains[slices.Index(Grains, grain):]))
+	query.addClause(runsOf(owner, f).counted(Grains[slices.Index(Grains, grain):]))
 	query.add(`) GROUP BY start, verdict ORDER BY start, verdict`)
 	return collect(ctx, db.reader, query, func(rows *sql.Rows, bucket *Bucket) error {
 		var start int64
@@ -50,27 +50,25 @@ type ToolRank struct {
 // Tools ranks the tools that failed in the filter's runs, worst first. It
 // ignores the filter's own Tool and UnresolvedTool.
 func (db *DB) Tools(ctx context.Context, owner tenant.ID, f *filter.Filter, limit int) ([]ToolRank, error) {
-	series := labelsOf(owner, f)
-	series.add(` AND s.scope IN (?, ?)`, scopeFailed, scopeUnresolved)
+	failing := newSelection(owner, f, member{scopes: []string{scopeFailed, scopeUnresolved}}, membersOf(&filter.Filter{Problem: f.Problem}))
 	query := newClause(`SELECT tool, sum(iif(scope = ?, runs, 0)) AS unresolved, sum(runs) AS failing FROM (`, scopeUnresolved)
-	query.addClause(counted(owner, f, series, Grains))
+	query.addClause(failing.counted(Grains))
 	query.add(`) GROUP BY tool ORDER BY unresolved DESC, failing DESC, tool LIMIT ?`, limit)
 	return collect(ctx, db.reader, query, func(rows *sql.Rows, rank *ToolRank) error {
 		return rows.Scan(&rank.Tool, &rank.UnresolvedRuns, &rank.FailingRuns)
 	})
 }
 
-// counted selects rows whose runs add up to the members of some series within
-// the filter's time and conversation.
-func counted(owner tenant.ID, f *filter.Filter, series clause, grains []time.Duration) clause {
-	const columns = `SELECT s.scope, s.tool, s.verdict, m.at AS at, `
+// counted selects rows whose runs add up to the selected members.
+func (s selection) counted(grains []time.Duration) clause {
+	const columns = `SELECT s.scope, s.tool, s.verdict, s.version, m.at AS at, `
 	var query clause
-	if f.Conversation != "" {
+	if s.lead.text != "" || s.rest.text != "" {
 		query.add(columns + `1 AS runs`)
-		query.addClause(inConversation(owner, f.Conversation, series, intervalOf(f)))
+		query.addClause(s.members())
 		return query
 	}
-	for i, part := range cover(intervalOf(f), grains) {
+	for i, part := range cover(s.within, grains) {
 		if i > 0 {
 			query.add(` UNION ALL `)
 		}
@@ -80,7 +78,7 @@ func counted(owner tenant.ID, f *filter.Filter, series clause, grains []time.Dur
 			query.add(columns+`m.runs AS runs FROM series s CROSS JOIN counts m ON m.series = s.id AND m.grain = ?`, part.grain)
 		}
 		query.add(` WHERE m.at >= ? AND m.at < ? AND `, part.from, part.to)
-		query.addClause(series)
+		query.addClause(s.series)
 	}
 	return query
 }

@@ -1,4 +1,4 @@
-// Package database keeps the latest report of each run in SQLite.
+// Package database keeps runs, their problems and their checkpoints in SQLite.
 package database
 
 import (
@@ -28,6 +28,8 @@ const (
 type DB struct {
 	writer, reader *sql.DB
 	maxBytes       int64
+	// notices is nil unless they are kept.
+	notices chan struct{}
 }
 
 // Open opens or creates the file at path and brings its schema up to date. A
@@ -115,6 +117,14 @@ func transact(ctx context.Context, pool *sql.DB, do func(*sql.Tx) error) error {
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// hasRow takes the error of scanning one row.
+func hasRow(err error) (bool, error) {
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // collect runs a query and scans each of its rows.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/tenant"
@@ -44,10 +45,7 @@ func read(ctx context.Context, from querier, owner tenant.ID, id string) (*repor
 	var head, trajectory []byte
 	err := from.QueryRowContext(ctx, `SELECT report, trajectory FROM runs WHERE tenant = ? AND id = ? AND successor IS NULL`,
 		string(owner), id).Scan(&head, &trajectory)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	}
-	if err != nil {
+	if found, err := hasRow(err); !found {
 		return nil, err
 	}
 	var r report.Report
@@ -64,11 +62,20 @@ func standIns(ctx context.Context, from querier, owner tenant.ID, id string) ([]
 		SELECT id FROM runs WHERE tenant = ? AND id IN chain AND successor IS NULL`, id, string(owner), string(owner))
 	var trace vocab.TraceID
 	if trace.UnmarshalText([]byte(id)) == nil {
-		query.add(` UNION ALL SELECT id FROM runs WHERE tenant = ? AND trace_id = ? LIMIT ?`, string(owner), trace[:], maxCandidates)
+		query.add(` UNION ALL `)
+		query.addClause(inTraces(owner, trace, trace))
+		query.add(` LIMIT ?`, maxCandidates)
 	}
 	ids, err := collect(ctx, from, query, scanID)
 	slices.Sort(ids)
 	return slices.Compact(ids), err
+}
+
+// inTraces selects the ids of the runs with a trace from first to last.
+func inTraces(owner tenant.ID, first, last vocab.TraceID) clause {
+	return newClause(`SELECT id FROM runs WHERE tenant = ? AND trace_id BETWEEN ? AND ?
+		UNION ALL SELECT id FROM traces t CROSS JOIN runs ON seq = t.run WHERE t.tenant = ? AND t.trace_id BETWEEN ? AND ?`,
+		string(owner), first[:], last[:], string(owner), first[:], last[:])
 }
 
 // HasTenants reports whether any run belongs to a named tenant.
@@ -77,10 +84,19 @@ func (db *DB) HasTenants(ctx context.Context) (found bool, err error) {
 	return found, err
 }
 
-// WithPrefix returns the ids of up to limit runs whose id starts with prefix.
+// WithPrefix returns the ids of up to limit runs whose id, or that of one of
+// their traces, starts with prefix. The case of ASCII letters does not count.
 func (db *DB) WithPrefix(ctx context.Context, owner tenant.ID, prefix string, limit int) ([]string, error) {
 	// No UTF-8 text holds the byte 0xff.
-	query := newClause(`SELECT id FROM runs WHERE tenant = ? AND id >= ? AND id < ? ORDER BY id LIMIT ?`, string(owner), prefix, prefix+"\xff", limit)
+	query := newClause(`SELECT DISTINCT id FROM (SELECT id FROM runs WHERE tenant = ? AND id >= ? COLLATE NOCASE AND id < ? COLLATE NOCASE`,
+		string(owner), prefix, prefix+"\xff")
+	var first, last vocab.TraceID
+	if missing := 2*len(first) - len(prefix); missing >= 0 &&
+		first.UnmarshalText([]byte(prefix+strings.Repeat("0", missing))) == nil && last.UnmarshalText([]byte(prefix+strings.Repeat("f", missing))) == nil {
+		query.add(` UNION ALL `)
+		query.addClause(inTraces(owner, first, last))
+	}
+	query.add(`) LIMIT ?`, limit)
 	return collect(ctx, db.reader, query, scanID)
 }
 

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"time"
 
+	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
@@ -14,34 +15,57 @@ const (
 	fitChunk    = 16
 )
 
-// Delete forgets a run and the ids that lead to it.
+// aging are the tables whose rows have a seq and a stored_at, and go when they are old.
+var aging = []string{"runs", "replaced", "checkpoints"}
+
+// Delete forgets a run, the ids that lead to it, its earlier reports and its checkpoints,
+// and the problems that no other run has and nobody has muted or resolved.
 func (db *DB) Delete(ctx context.Context, owner tenant.ID, id string) error {
-	_, err := db.writer.ExecContext(ctx, `
-		WITH RECURSIVE doomed (id) AS (
-			SELECT ?2 UNION SELECT runs.id FROM doomed CROSS JOIN runs ON tenant = ?1 AND successor = doomed.id)
-		DELETE FROM runs WHERE tenant = ?1 AND id IN doomed`, string(owner), id)
+	return transact(ctx, db.writer, func(tx *sql.Tx) error {
+		r, err := read(ctx, tx, owner, id)
+		if err != nil || r == nil {
+			return err
+		}
+		const doomed = `WITH RECURSIVE doomed (id) AS (
+			SELECT ?2 UNION SELECT runs.id FROM doomed CROSS JOIN runs ON tenant = ?1 AND successor = doomed.id)`
+		checkpoints := newClause(`DELETE FROM checkpoints WHERE tenant = ?1 AND run NOT IN (SELECT id FROM runs WHERE tenant = ?1 AND id = run)`, string(owner))
+		oneOf(&checkpoints, "run", NamesOf(r))
+		problems := newClause(`DELETE FROM problems AS p WHERE tenant = ? AND state = ? AND NOT `+hasRuns, string(owner), filter.StateOpen)
+		oneOf(&problems, "id", append([]string{""}, r.Problems...))
+		for _, statement := range []clause{
+			newClause(doomed+` DELETE FROM replaced WHERE tenant = ?1 AND id IN doomed`, string(owner), id),
+			newClause(doomed+` DELETE FROM runs WHERE tenant = ?1 AND id IN doomed`, string(owner), id),
+			checkpoints, problems,
+		} {
+			if _, err := tx.ExecContext(ctx, statement.text, statement.args...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Expire forgets what was stored before a time. A muted or resolved problem stays, for when it comes back.
+func (db *DB) Expire(ctx context.Context, before time.Time) error {
+	for _, table := range aging {
+		for deleted := int64(expireChunk); deleted == expireChunk; {
+			var err error
+			if deleted, err = affected(db.writer.ExecContext(ctx,
+				`DELETE FROM `+table+` WHERE seq IN (SELECT seq FROM `+table+` WHERE stored_at < ? LIMIT ?)`, before.UnixMilli(), expireChunk)); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := db.writer.ExecContext(ctx, `DELETE FROM problems AS p WHERE stored_at < ?1 AND (state IN (?2, ?3) OR muted_until < ?1) AND NOT `+hasRuns,
+		before.UnixMilli(), filter.StateOpen, filter.StateRegressed)
 	return err
 }
 
-// Expire forgets the runs that were stored before a time.
-func (db *DB) Expire(ctx context.Context, before time.Time) error {
-	for {
-		result, err := db.writer.ExecContext(ctx,
-			`DELETE FROM runs WHERE seq IN (SELECT seq FROM runs WHERE stored_at < ? LIMIT ?)`, before.UnixMilli(), expireChunk)
-		if err != nil {
-			return err
-		}
-		if deleted, err := result.RowsAffected(); err != nil || deleted < expireChunk {
-			return err
-		}
-	}
-}
-
 // fit drops the rows stored first until the file is within the size limit. It
-// spares the newest rows, which are about to be acknowledged.
-func (db *DB) fit(ctx context.Context, tx *sql.Tx, spared int64) (dropped int64, err error) {
+// spares those after a seq, which are about to be acknowledged.
+func (db *DB) fit(ctx context.Context, tx *sql.Tx, sparedAfter int64) (dropped int64, err error) {
 	for db.maxBytes > 0 {
-		var size, free int64
+		var size, free, last int64
 		if err := tx.QueryRowContext(ctx, `SELECT page_count * page_size, freelist_count * page_size
 			FROM pragma_page_count, pragma_freelist_count, pragma_page_size`).Scan(&size, &free); err != nil {
 			return 0, err
@@ -53,16 +77,24 @@ func (db *DB) fit(ctx context.Context, tx *sql.Tx, spared int64) (dropped int64,
 			_, err := tx.ExecContext(ctx, `PRAGMA incremental_vacuum`)
 			return dropped, err
 		}
-		result, err := tx.ExecContext(ctx, `DELETE FROM runs WHERE seq IN (
-			SELECT seq FROM runs WHERE seq <= (SELECT max(seq) FROM runs) - ? ORDER BY seq LIMIT ?)`, spared, fitChunk)
-		if err != nil {
-			return 0, err
-		}
-		deleted, err := result.RowsAffected()
-		if err != nil || deleted == 0 {
+		if err := tx.QueryRowContext(ctx, `SELECT coalesce(max(seq), 0) FROM (SELECT seq FROM runs UNION ALL SELECT seq FROM replaced
+			UNION ALL SELECT seq FROM checkpoints ORDER BY seq LIMIT ?) WHERE seq <= ?`, fitChunk, sparedAfter).Scan(&last); err != nil || last == 0 {
 			return dropped, err
 		}
-		dropped += deleted
+		for _, table := range aging {
+			deleted, err := affected(tx.ExecContext(ctx, `DELETE FROM `+table+` WHERE seq <= ?`, last))
+			if err != nil {
+				return 0, err
+			}
+			dropped += deleted
+		}
 	}
 	return dropped, nil
+}
+
+func affected(result sql.Result, err error) (int64, error) {
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }

@@ -15,9 +15,12 @@ import (
 
 func TestDeleteLeavesNothingBehind(t *testing.T) {
 	db := openEmpty(t)
-	put(t, db, revision("a", 1, 0, 1), revision("b", 2, 0, 1, "a"), revision("c", 3, 0, 1, "b"))
+	db.KeepNotices()
+	last := revision("c", 3, 0, 1, "b")
+	last.Attributes, last.Run.OtherTraces = map[string]string{"customer": "acme"}, []string{sample.Trace("other").String()}
+	put(t, db, revision("a", 1, 0, 1), revision("b", 2, 0, 1, "a"), last)
 	require.NoError(t, db.Delete(t.Context(), "", "c"))
-	for _, table := range []string{"runs", "series", "members", "counts"} {
+	for _, table := range []string{"runs", "series", "members", "counts", "replaced", "attributes", "traces", "problems", "notices"} {
 		var rows int
 		require.NoError(t, db.reader.QueryRow(`SELECT count(*) FROM `+table).Scan(&rows))
 		assert.Zero(t, rows, table)

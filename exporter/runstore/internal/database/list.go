@@ -36,23 +36,24 @@ func (db *DB) List(ctx context.Context, owner tenant.ID, f *filter.Filter, after
 }
 
 func listQuery(owner tenant.ID, f *filter.Filter, after filter.Cursor, limit int) clause {
-	within := intervalOf(f)
+	runs := runsOf(owner, f)
 	if after != (filter.Cursor{}) {
-		within.to = min(within.to, after.At+1)
+		runs.within.to = min(runs.within.to, after.At+1)
 	}
 	query := newClause(`SELECT page.at, page.run, runs.report FROM (SELECT m.at, m.run`)
-	if f.Conversation != "" {
-		query.addClause(inConversation(owner, f.Conversation, seriesOf(owner, f), within))
+	if runs.lead.text != "" {
+		query.addClause(runs.members())
 	} else {
 		// SQLite leaves each series at its first member that is too old for the page.
-		query.add(` FROM members m WHERE m.at >= ? AND m.at < ? AND m.series IN (SELECT s.id FROM series s WHERE `, within.from, within.to)
-		query.addClause(seriesOf(owner, f))
+		query.add(` FROM members m WHERE m.at >= ? AND m.at < ? AND m.series IN (SELECT s.id FROM series s WHERE `, runs.within.from, runs.within.to)
+		query.addClause(runs.series)
 		query.add(`)`)
+		query.addClause(runs.rest)
 	}
 	if after != (filter.Cursor{}) {
 		query.add(` AND (m.at != ? OR m.run < ?)`, after.At, after.Seq)
 	}
-	query.add(` ORDER BY m.at DESC, m.run DESC LIMIT ?) page
+	query.add(` ORDER BY `+runs.order+`.at DESC, `+runs.order+`.run DESC LIMIT ?) page
 		CROSS JOIN runs ON runs.seq = page.run ORDER BY page.at DESC, page.run DESC`, limit)
 	return query
 }

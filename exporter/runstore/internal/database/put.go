@@ -5,9 +5,9 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"slices"
 	"time"
 
+	"github.com/runfailure/runfailure/internal/model/problem"
 	"github.com/runfailure/runfailure/internal/model/report"
 )
 
@@ -15,11 +15,14 @@ import (
 type Entry struct {
 	Report           report.Report
 	head, trajectory []byte
+	// inferred is set for a report that came without its problems. Those never notify.
+	inferred bool
 }
 
 // NewEntry fails for a report that has no JSON form.
 func NewEntry(r report.Report) (Entry, error) {
-	entry := Entry{Report: r}
+	inferred := problem.Infer(&r)
+	entry := Entry{Report: r, inferred: inferred}
 	var errHead, errTrajectory error
 	entry.trajectory, errTrajectory = json.Marshal(r.Trajectory)
 	r.Trajectory = report.Trajectory{}
@@ -27,161 +30,103 @@ func NewEntry(r report.Report) (Entry, error) {
 	return entry, errors.Join(errHead, errTrajectory)
 }
 
-// Put stores the entries that are news, all or none, and returns how many
-// older runs it dropped to stay within the size limit.
-func (db *DB) Put(ctx context.Context, now time.Time, entries []Entry) (dropped int64, err error) {
-	err = transact(ctx, db.writer, func(tx *sql.Tx) error {
-		b := batch{tx: tx, now: now}
-		if err := b.prepare(ctx); err != nil {
+// Put stores the entries and checkpoints that are news, all or none, and returns how many
+// older ones it dropped to stay within the size limit.
+func (db *DB) Put(ctx context.Context, now time.Time, entries []Entry, checkpoints ...report.Checkpoint) (dropped int64, err error) {
+	var b *batch
+	err = transact(ctx, db.writer, func(tx *sql.Tx) (err error) {
+		if b, err = newBatch(ctx, tx, now); err != nil {
 			return err
 		}
+		b.announces = db.notices != nil
+		before := b.seq
 		for i := range entries {
 			if err := b.put(&entries[i]); err != nil {
 				return err
 			}
 		}
-		if b.written > 0 {
-			dropped, err = db.fit(ctx, tx, b.written)
+		for i := range checkpoints {
+			if err := b.putCheckpoint(checkpoints[i]); err != nil {
+				return err
+			}
 		}
-		return err
-	})
-	return dropped, err
-}
-
-// version orders the reports that claim one id.
-type version struct {
-	revision, started, ended int64
-}
-
-// replaces lets time decide before revision does, because an id that is used
-// again after the processor forgot it starts over at revision 1.
-func (v version) replaces(stored version) bool {
-	switch {
-	case v.started > stored.ended:
-		return true
-	case v.ended < stored.started:
-		return false
-	case v.revision != stored.revision:
-		return v.revision > stored.revision
-	}
-	// A resend, or two parts of a run that a restart judged apart.
-	return v.ended > stored.ended
-}
-
-// The scopes of a series.
-const (
-	scopeRun        = "run"
-	scopeFailed     = "failed"
-	scopeUnresolved = "unresolved"
-)
-
-// batch is one transaction of Put. Its statements close with it.
-type batch struct {
-	tx      *sql.Tx
-	now     time.Time
-	written int64
-
-	findRun, deleteRun, insertRun, insertSuperseded, findSeries, insertSeries, insertMember *sql.Stmt
-}
-
-func (b *batch) prepare(ctx context.Context) (err error) {
-	for statement, text := range map[**sql.Stmt]string{
-		&b.findRun:   `SELECT seq, revision, started, ended FROM runs WHERE tenant = ? AND id = ?`,
-		&b.deleteRun: `DELETE FROM runs WHERE seq = ?`,
-		&b.insertRun: `INSERT INTO runs (tenant, id, revision, started, ended, stored_at, trace_id, conversation, report, trajectory)
-			VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?)`,
-		&b.insertSuperseded: `INSERT INTO runs (tenant, id, revision, started, ended, stored_at, successor) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		&b.findSeries: `SELECT id FROM series
-			WHERE tenant = ? AND scope = ? AND tool = ? AND verdict = ? AND reason = ? AND service = ? AND agent = ?`,
-		&b.insertSeries: `INSERT INTO series (tenant, scope, tool, verdict, reason, service, agent) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-		&b.insertMember: `INSERT INTO members (series, at, run) VALUES (?, ?, ?)`,
-	} {
-		if *statement, err = b.tx.PrepareContext(ctx, text); err != nil {
+		if b.seq == before {
+			return nil
+		}
+		if err := b.exec(`UPDATE clock SET seq = ?`, b.seq); err != nil {
 			return err
 		}
+		dropped, err = db.fit(ctx, tx, before)
+		return err
+	})
+	if err == nil && b.noticed {
+		select {
+		case db.notices <- struct{}{}:
+		default:
+		}
 	}
-	return nil
+	return dropped, err
 }
 
 func (b *batch) put(entry *Entry) error {
 	r := &entry.Report
-	v := version{revision: r.Revision, started: r.Run.Start.UnixNano(), ended: r.Run.End().UnixNano()}
+	const insert = `INSERT INTO runs (seq, tenant, id, revision, started, ended, stored_at, successor, verdict, trace_id, conversation, report, trajectory)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?)`
+	claim, started, ended := r.Standing(), r.Run.Start.UnixNano(), r.Run.End().UnixNano()
+	var known []string
 	// Even a report that is itself out of date retires the ids that it lists.
 	for _, id := range r.Supersedes {
 		if id == r.Run.ID {
 			continue
 		}
-		won, err := b.claim(r.Tenant, id, v)
+		won, problems, err := b.claim(r.Tenant, id, claim.OverSuperseded())
 		if won {
-			_, err = b.insertSuperseded.Exec(r.Tenant, id, v.revision, v.started, v.ended, b.now.UnixMilli(), r.Run.ID)
+			known = append(known, problems...)
+			err = b.exec(insert, b.nextSeq(), r.Tenant, id, r.Revision, started, ended, b.now.UnixMilli(), r.Run.ID, r.Verdict.String(), nil, "", nil, nil)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if won, err := b.claim(r.Tenant, r.Run.ID, v); !won {
-		return err
-	}
-	result, err := b.insertRun.Exec(r.Tenant, r.Run.ID, v.revision, v.started, v.ended, b.now.UnixMilli(),
-		r.Run.TraceID[:], r.Run.ConversationID, entry.head, entry.trajectory)
-	if err != nil {
-		return err
-	}
-	seq, err := result.LastInsertId()
-	if err != nil {
-		return err
-	}
-	return b.index(r, seq)
-}
-
-// claim frees an id for v, unless what is stored under it is to stay.
-func (b *batch) claim(tenant, id string, v version) (bool, error) {
-	var seq int64
-	var stored version
-	switch err := b.findRun.QueryRow(tenant, id).Scan(&seq, &stored.revision, &stored.started, &stored.ended); {
-	case errors.Is(err, sql.ErrNoRows):
-	case err != nil || !v.replaces(stored):
-		return false, err
-	default:
-		if _, err := b.deleteRun.Exec(seq); err != nil {
-			return false, err
-		}
-	}
-	b.written++
-	return true, nil
-}
-
-func (b *batch) index(r *report.Report, seq int64) error {
-	if err := b.join(r, seq, scopeRun, ""); err != nil {
-		return err
-	}
-	tools := slices.Concat(r.Failures.Tools, r.Failures.UnresolvedTools)
-	slices.Sort(tools)
-	for _, tool := range slices.Compact(tools) {
-		scope := scopeFailed
-		if slices.Contains(r.Failures.UnresolvedTools, tool) {
-			scope = scopeUnresolved
-		}
-		if err := b.join(r, seq, scope, tool); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// join makes a run a member of one series.
-func (b *batch) join(r *report.Report, seq int64, scope, tool string) error {
-	key := []any{r.Tenant, scope, tool, r.Verdict.String(), r.Reason.String(), r.Run.Service, r.Run.Agent}
-	var series int64
-	err := b.findSeries.QueryRow(key...).Scan(&series)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = b.insertSeries.QueryRow(key...).Scan(&series)
-	}
-	if err != nil {
+	won, problems, err := b.claim(r.Tenant, r.Run.ID, claim)
+	if !won {
 		return err
 	}
 	// A producer whose clock is ahead must not hold the top of the list.
-	at := max(0, min(r.Run.End().UnixMilli(), b.now.UnixMilli()))
-	_, err = b.insertMember.Exec(series, at, seq)
-	return err
+	row := stored{Entry: entry, seq: b.nextSeq(), at: max(0, min(r.Run.End().UnixMilli(), b.now.UnixMilli())), known: append(known, problems...)}
+	if err := b.exec(insert, row.seq, r.Tenant, r.Run.ID, r.Revision, started, ended, b.now.UnixMilli(), nil, nil,
+		r.Run.TraceID[:], r.Run.ConversationID, entry.head, entry.trajectory); err != nil {
+		return err
+	}
+	return b.index(&row)
+}
+
+// claim frees an id, unless what is stored under it holds. It also returns the
+// problems that an earlier report on the same stretch of time had.
+func (b *batch) claim(tenant, id string, claim report.Standing) (won bool, problems []string, err error) {
+	var seq, started, ended int64
+	var head []byte
+	var held report.Standing
+	found, err := b.scan(newClause(`SELECT seq, revision, started, ended, coalesce(verdict, ''), report FROM runs WHERE tenant = ? AND id = ?`, tenant, id),
+		&seq, &held.Revision, &started, &ended, &held.Verdict, &head)
+	if !found {
+		return err == nil, nil, err
+	}
+	held.Start, held.End, held.Superseded = time.Unix(0, started), time.Unix(0, ended), true
+	if head != nil {
+		var earlier report.Report
+		if err := json.Unmarshal(head, &earlier); err != nil {
+			return false, nil, err
+		}
+		if held = earlier.Standing(); !claim.Start.After(held.End) {
+			problems = earlier.Problems
+		}
+	}
+	if !claim.Replaces(held) {
+		return false, nil, nil
+	}
+	if err = b.exec(`INSERT INTO replaced SELECT seq, tenant, id, stored_at, report FROM runs WHERE seq = ? AND report NOT NULL`, seq); err == nil {
+		err = b.exec(`DELETE FROM runs WHERE seq = ?`, seq)
+	}
+	return err == nil, problems, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/tenant"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // revision is a report whose run lasts from one minute to another.
@@ -95,6 +96,31 @@ func TestArrivalOrderDoesNotMatter(t *testing.T) {
 			}
 		})
 	}
+}
+
+// judgedAs marks a report as descending from one first verdict.
+func judgedAs(first byte, verdict vocab.Verdict, r report.Report) report.Report {
+	r.FirstVerdict, r.Verdict = vocab.SpanID{first}, verdict
+	return r
+}
+
+func TestAPartOfARunNeverClearsItsFailure(t *testing.T) {
+	failed := judgedAs(1, vocab.VerdictFailed, revision("a", 1, 0, 3))
+	for _, order := range permutations([]report.Report{
+		failed, judgedAs(2, vocab.VerdictClean, revision("a", 1, 0, 1)), judgedAs(2, vocab.VerdictClean, revision("a", 2, 0, 2)),
+		judgedAs(3, vocab.VerdictClean, revision("a", 1, 10, 11)),
+	}) {
+		db := openEmpty(t)
+		put(t, db, order...)
+		assert.Equal(t, &failed, find(t, db, "a").Report)
+	}
+}
+
+func TestABackfillUnderNewRulesReplacesTheReport(t *testing.T) {
+	db, again := openEmpty(t), judgedAs(2, vocab.VerdictClean, sample.Clean("a"))
+	put(t, db, judgedAs(1, vocab.VerdictFailed, revision("a", 2, 0, 1)), again)
+	assert.Equal(t, &again, find(t, db, "a").Report)
+	assert.Empty(t, problems(t, db, "", filter.Filter{}))
 }
 
 func TestATraceIDLeadsToItsRun(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
+	"github.com/runfailure/runfailure/internal/model/problem"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
@@ -28,7 +29,7 @@ func (d dice) time() time.Time {
 
 func (d dice) report(id string, revision int64) report.Report {
 	r := sample.Clean(id)
-	r.Revision, r.Tenant = revision, []string{"", "", "t=other"}[len(id)%3]
+	r.FirstVerdict, r.Revision, r.Tenant = vocab.SpanID{1}, revision, []string{"", "", "t=other"}[len(id)%3]
 	r.Verdict, r.Reason = vocab.Verdicts()[d.IntN(3)], vocab.Reasons()[d.IntN(3)]
 	r.Run.Agent, r.Run.Service, r.Run.ConversationID = d.name("agent"), d.name("service"), d.name("chat")
 	r.Run.Duration = d.time().Sub(r.Run.Start).Seconds()
@@ -37,6 +38,16 @@ func (d dice) report(id string, revision int64) report.Report {
 		r.Failures.UnresolvedTools = []string{d.name("tool")}
 		if !slices.Contains(r.Failures.Tools, r.Failures.UnresolvedTools[0]) {
 			r.Failures.Tools = append(r.Failures.Tools, r.Failures.UnresolvedTools[0])
+		}
+	}
+	r.Run.Version, r.Reply, r.Silent = d.name("v"), vocab.ReplyAdmits.Values()[d.IntN(3)], d.IntN(2) == 0
+	r.Attributes = map[string]string{"customer": d.name("c"), "region": d.name("r")}
+	if problem.Concerns(r.Verdict) {
+		for range 2 {
+			id := d.name("problem")
+			if !slices.Contains(r.Problems, id) {
+				r.Problems, r.ProblemDetails = append(r.Problems, id), append(r.ProblemDetails, report.ProblemDetail{ID: id})
+			}
 		}
 	}
 	return r
@@ -53,8 +64,14 @@ func (d dice) filter() (f filter.Filter) {
 		func() { f.Tool, f.UnresolvedTool = "", d.name("tool") },
 		func() { f.Since = d.time() },
 		func() { f.Until = d.time() },
+		func() { f.Problem = d.name("problem") },
+		func() { f.Version = d.name("v") },
+		func() { f.Replies = vocab.ReplyAdmits.Values()[d.IntN(2):2] },
+		func() { f.Silent = new(d.IntN(2) == 0) },
+		func() { f.Attributes = map[string]string{"customer": d.name("c")} },
+		func() { f.Attributes = map[string]string{"customer": d.name("c"), "region": d.name("r")} },
 	} {
-		if d.IntN(4) == 0 {
+		if d.IntN(7) == 0 {
 			set()
 		}
 	}
@@ -69,6 +86,9 @@ func scan(reports []report.Report, f filter.Filter) []report.Report {
 			(f.Verdicts == nil || slices.Contains(f.Verdicts, r.Verdict)) && (f.Reasons == nil || slices.Contains(f.Reasons, r.Reason)) &&
 			is(f.Agent, r.Run.Agent) && is(f.Service, r.Run.Service) && is(f.Conversation, r.Run.ConversationID) &&
 			is(f.Tool, r.Failures.Tools...) && is(f.UnresolvedTool, r.Failures.UnresolvedTools...) &&
+			is(f.Problem, r.Problems...) && is(f.Version, r.Run.Version) &&
+			(f.Replies == nil || slices.Contains(f.Replies, r.Reply)) && (f.Silent == nil || *f.Silent == r.Silent) &&
+			is(f.Attributes["customer"], r.Attributes["customer"]) && is(f.Attributes["region"], r.Attributes["region"]) &&
 			!r.Run.End().Before(f.Since) && (f.Until.IsZero() || r.Run.End().Before(f.Until))
 		return !matches
 	})
@@ -106,7 +126,30 @@ func TestQueriesAgreeWithAScan(t *testing.T) {
 		ranks, err := db.Tools(t.Context(), "", &f, 10)
 		require.NoError(t, err)
 		require.Equal(t, rankByScan(reports, f), ranks, "%+v", f)
+		requireProblemsAsScanned(t, db, reports, f)
 	}
+}
+
+func requireProblemsAsScanned(t *testing.T, db *DB, reports []report.Report, f filter.Filter) {
+	t.Helper()
+	want, have, charted := map[string]int64{}, map[string]int64{}, map[string]int64{}
+	for _, r := range scan(reports, f) {
+		for _, id := range r.Problems {
+			if f.Problem == "" || id == f.Problem {
+				want[id]++
+			}
+		}
+	}
+	all := problems(t, db, "", f)
+	require.NoError(t, db.AddCounts(t.Context(), "", &f, all, sample.Now))
+	for _, p := range all {
+		have[p.ID] = p.Runs
+		for _, count := range p.Counts {
+			charted[p.ID] += count.Runs
+		}
+	}
+	require.Equal(t, want, have, "%+v", f)
+	require.Equal(t, want, charted, "%+v", f)
 }
 
 func rankByScan(reports []report.Report, f filter.Filter) []ToolRank {

@@ -60,11 +60,15 @@ func migrate(ctx context.Context, writer *sql.DB, scripts []string) error {
 		if err != nil {
 			return err
 		}
+		from := version
 		for ; version < len(scripts); version++ {
 			stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, version+1)
 			if _, err := tx.ExecContext(ctx, stamp+scripts[version]); err != nil {
 				return fmt.Errorf("migration to schema %d: %w", version+1, err)
 			}
+		}
+		if from == 1 {
+			return upgradeRuns(ctx, tx)
 		}
 		return nil
 	})

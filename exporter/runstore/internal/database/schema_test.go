@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
+	"github.com/runfailure/runfailure/internal/model/problem"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
@@ -24,7 +26,7 @@ func fixture(version int, extension string) string {
 	return filepath.Join("testdata", fmt.Sprintf("schema-%d.%s", version, extension))
 }
 
-// writeFixture stores three runs, and records the report that "renamed" must always give.
+// writeFixture fills every table, and records the report that "renamed" must always give.
 func writeFixture(t *testing.T, version int) {
 	t.Helper()
 	renamed, theirs := revision("renamed", 2, 0, 5, "old"), sample.Clean("theirs")
@@ -32,8 +34,13 @@ func writeFixture(t *testing.T, version int) {
 	renamed.Trajectory = report.Trajectory{Truncated: true, Calls: []report.Call{
 		{SpanID: vocab.SpanID{2}, Kind: vocab.CallKindLLM, Name: "model", Duration: 1.5, Outcome: vocab.OutcomeOK},
 	}}
+	renamed.Run.Version, renamed.Reply, renamed.Attributes = "2", vocab.ReplyAdmits, map[string]string{"customer": "acme"}
+	renamed.Run.OtherTraces = []string{sample.Trace("other").String()}
 	db := openAt(t, fixture(version, "db"), 0)
+	db.KeepNotices()
 	put(t, db, revision("old", 1, 0, 1), renamed, sample.Clean("team/clean"), theirs)
+	answer(t, db, sample.Checkpoint("ask", renamed, time.Second))
+	setState(t, db, idOf("deploy"), filter.Change{State: filter.StateMuted, Until: sample.Now.Add(time.Hour)}, sample.Now)
 	require.NoError(t, db.Close())
 	text, err := json.Marshal(renamed)
 	require.NoError(t, err)
@@ -46,12 +53,10 @@ func TestEverySchemaStillOpens(t *testing.T) {
 		writeFixture(t, latest)
 	}
 	for version := 1; version <= latest; version++ {
-		path := filepath.Join(t.TempDir(), "runs.db")
-		require.NoError(t, os.WriteFile(path, contents(t, fixture(version, "db")), 0o600))
-		db := openAt(t, path, 0)
-
+		db := openFixture(t, version)
 		var want report.Report
 		require.NoError(t, json.Unmarshal(contents(t, fixture(version, "json")), &want))
+		problem.Infer(&want)
 		assert.Equal(t, &want, find(t, db, "old").Report)
 		assert.Equal(t, []string{"renamed"}, listed(t, db, "", filter.Filter{UnresolvedTool: "deploy", Conversation: "chat"}))
 		assert.Equal(t, []string{"theirs"}, listed(t, db, "x-tenant=acme", filter.Filter{}))
@@ -61,6 +66,42 @@ func TestEverySchemaStillOpens(t *testing.T) {
 		assert.EqualValues(t, 3, total(t, db))
 		assert.Equal(t, schemaOf(t, openEmpty(t)), schemaOf(t, db), "a released migration has been edited")
 	}
+}
+
+func openFixture(t *testing.T, version int) *DB {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "runs.db")
+	require.NoError(t, os.WriteFile(path, contents(t, fixture(version, "db")), 0o600))
+	return openAt(t, path, 0)
+}
+
+func TestTheRunsOfSchema1AreGivenProblems(t *testing.T) {
+	db := openFixture(t, 1)
+	all := problems(t, db, "", filter.Filter{Silent: new(true)})
+	require.Len(t, all, 1)
+	assert.Equal(t, []any{"deploy failed", vocab.CategoryOther, int64(1), at(5)}, []any{all[0].Title, all[0].Category, all[0].Runs, all[0].FirstSeen})
+	assert.Equal(t, []string{"renamed"}, listed(t, db, "", filter.Filter{Problem: all[0].ID}))
+	assert.Equal(t, []string{all[0].ID}, find(t, db, "renamed").Report.Problems)
+	assert.Empty(t, drain(t, db))
+
+	changes := reader{db: db}
+	put(t, db, sample.Clean("new"))
+	changes.poll(t, 10)
+	assert.Equal(t, []string{"renamed@2", "team/clean@1", "new@1"}, changes.seen)
+}
+
+func TestSchema2KeepsMoreThanRuns(t *testing.T) {
+	db := openFixture(t, 2)
+	assert.Equal(t, []string{"renamed"}, listed(t, db, "", filter.Filter{
+		Problem: idOf("deploy"), Version: "2", Replies: []vocab.Reply{vocab.ReplyAdmits}, Attributes: map[string]string{"customer": "acme"},
+	}))
+	assert.Equal(t, sample.Now.Add(time.Hour), problemAt(t, db, idOf("deploy"), sample.Now).MutedUntil)
+	assert.Equal(t, []string{"ask"}, checkpointsOf(t, db, *find(t, db, sample.Trace("other").String()).Report))
+	assert.Len(t, drain(t, db), 1)
+
+	changes := reader{db: db}
+	changes.poll(t, 10)
+	assert.Equal(t, []string{"old@1", "renamed@2", "team/clean@1"}, changes.seen)
 }
 
 func schemaOf(t *testing.T, db *DB) []string {

@@ -54,3 +54,29 @@ func FuzzCursor(f *testing.F) {
 		}
 	})
 }
+
+func TestSinceTakesDaysAndWeeks(t *testing.T) {
+	for text, hours := range map[string]time.Duration{"7d": 168, "1.5d": 36, "1d12h": 36, "2w": 336, "2026-03-02T09:00:00 02:00": 2} {
+		f, err := Parse(url.Values{"since": {text}}, now)
+		require.NoError(t, err)
+		assert.Equal(t, hours*time.Hour, now.Sub(f.Since), text)
+	}
+}
+
+func TestNoFilterIsSilentlyDropped(t *testing.T) {
+	for raw, message := range map[string]string{
+		"verdcit=failed":    `unknown parameter "verdcit"`,
+		"attr.=a":           `unknown parameter "attr."`,
+		"agent=a&agent=b":   "agent is given more than once",
+		"attr.a=1&attr.a=2": "attr.a is given more than once",
+		"silent=maybe":      "neither true nor false",
+		"reply=lies":        "reply",
+		"since=7":           "since",
+	} {
+		query, err := Query(raw, Parameters...)
+		if err == nil {
+			_, err = Parse(query, now)
+		}
+		assert.ErrorContains(t, err, message, raw)
+	}
+}

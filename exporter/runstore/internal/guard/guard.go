@@ -39,7 +39,8 @@ var responseHeaders = map[string]string{
 	"Content-Security-Policy":      "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
 	"Cross-Origin-Resource-Policy": "same-origin",
 	"X-Content-Type-Options":       "nosniff",
-	"Referrer-Policy":              "no-referrer",
+	// Under no-referrer, the page's own forms would post with the origin "null".
+	"Referrer-Policy": "same-origin",
 	// A shared cache must not hand one tenant's answer to another.
 	"Cache-Control": "no-store",
 }
@@ -50,8 +51,9 @@ func (g Guard) Protect(next Handler, refuse func(http.ResponseWriter, Refusal)) 
 		for name, value := range responseHeaders {
 			w.Header().Set(name, value)
 		}
-		// The server's cors setting has already answered for the origins that it lists.
-		invited := w.Header().Get("Access-Control-Allow-Origin") != ""
+		w.Header().Del(challengeHeader)
+		// The server's cors setting has already answered for the origins that it lists. Only our own forms post.
+		invited := w.Header().Get("Access-Control-Allow-Origin") != "" && r.Method != http.MethodPost
 		host := (&url.URL{Host: r.Host}).Hostname()
 		owner := tenant.Of(g.MetadataKeys, r.Header.Values)
 		switch {
@@ -65,6 +67,21 @@ func (g Guard) Protect(next Handler, refuse func(http.ResponseWriter, Refusal)) 
 			next(w, g.withoutCredentials(r), owner)
 		}
 	}
+}
+
+const challengeHeader = "WWW-Authenticate"
+
+// Challenge stands before the server's authenticator, whose 401 does not say
+// what it wants. Without that, a browser never asks for a password.
+func Challenge(next http.Handler, authenticator string) http.Handler {
+	scheme := "Bearer"
+	if authenticator == "basicauth" {
+		scheme = "Basic"
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set(challengeHeader, scheme+` realm="runfailure"`)
+		next.ServeHTTP(w, r)
+	})
 }
 
 // knows defeats DNS rebinding, which needs a name that the other site controls.

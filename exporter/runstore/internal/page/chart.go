@@ -93,6 +93,9 @@ func grainName(grain time.Duration) string {
 	if grain < time.Hour {
 		return fmt.Sprintf("%d min", grain/time.Minute)
 	}
+	if grain > 24*time.Hour {
+		return fmt.Sprintf("%d days", grain/(24*time.Hour))
+	}
 	return fmt.Sprintf("%d h", grain/time.Hour)
 }
 

@@ -25,7 +25,10 @@ var formats = template.FuncMap{
 	"ago":     ago,
 	"short":   vocab.ShortRun,
 	"join":    func(names []string) string { return strings.Join(names, ", ") },
-	"runLink": runLink,
+	"clip":    clip,
+	"share":   share,
+	"why":     why,
+	"reply":   reply,
 }
 
 func plural(n int64, noun string) string {
@@ -37,6 +40,42 @@ func plural(n int64, noun string) string {
 
 func words(name string) string {
 	return strings.NewReplacer("_", " ", "llm", "LLM").Replace(name)
+}
+
+// maxHeadline is about two lines. What is cut from a summary stands in full among the run's failures.
+const maxHeadline = 180
+
+func clip(text string) string {
+	letters := []rune(text)
+	if len(letters) <= maxHeadline {
+		return text
+	}
+	return strings.TrimRight(string(letters[:maxHeadline-1]), " ,:(…") + "…"
+}
+
+// share never rounds to none or to all.
+func share(part float64) string {
+	switch {
+	case part > 0 && part < 0.001:
+		return "< 0.1%"
+	case part > 0.999 && part < 1:
+		return "> 99.9%"
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*part), ".0") + "%"
+}
+
+// why lists what is known of a failure's kind.
+func why(category vocab.Category, httpStatus int64, errorType string) (facts []string) {
+	if category != "" && category != vocab.CategoryOther {
+		facts = append(facts, words(category.String()))
+	}
+	if httpStatus != 0 {
+		facts = append(facts, fmt.Sprint("HTTP ", httpStatus))
+	}
+	if errorType != "" {
+		facts = append(facts, errorType)
+	}
+	return facts
 }
 
 func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -18,13 +18,20 @@ const (
 	toolsBeside  = 4
 )
 
+// runRows is a list of runs, whose links narrow Here.
+type runRows struct {
+	Here place
+	Now  time.Time
+	Runs []report.Report
+}
+
 type listView struct {
-	Here, ToolsPage place
-	Now             time.Time
-	Verdicts        []choice
-	Chart           *chart
-	Tools           []database.ToolRank
-	Runs            []report.Report
+	runRows
+	// Problem is the one that the filter names, if it is known.
+	Problem  *database.Problem
+	Verdicts []choice
+	Chart    *chart
+	Tools    []database.ToolRank
 	// Older and Newest are empty when there is no such page.
 	Older, Newest string
 }
@@ -46,9 +53,9 @@ func (p *pages) list(r request) (screen, error) {
 		return screen{}, err
 	}
 
-	here := placeOf(listPath, r.query)
+	here := r.here
 	v := listView{
-		Here: here, ToolsPage: toolsPlace(r), Now: r.now, Runs: listing.Reports,
+		runRows:  runRows{Here: here, Now: r.now, Runs: listing.Reports},
 		Verdicts: verdictChoices(here, f.Verdicts, buckets),
 		Tools:    slices.DeleteFunc(tools, func(rank database.ToolRank) bool { return rank.UnresolvedRuns == 0 }),
 	}
@@ -62,7 +69,11 @@ func (p *pages) list(r request) (screen, error) {
 	if after != (filter.Cursor{}) {
 		v.Newest = here.With()
 	}
-	return screen{status: http.StatusOK, Title: "Runs", Tab: "runs", view: v}, nil
+	var err error
+	if f.Problem != "" {
+		v.Problem, err = p.store.DB.Problem(r.Context(), r.owner, f.Problem, filter.Filter{}, r.now)
+	}
+	return screen{status: http.StatusOK, Title: "Runs", Tab: "runs", view: v}, err
 }
 
 // chartEnd carries the chart on to the end of a chosen range, so that a silence
@@ -112,9 +123,9 @@ func verdictChoices(here place, current []vocab.Verdict, buckets []database.Buck
 }
 
 type toolsView struct {
-	Here, ListPage place
-	Tools          []database.ToolRank
-	Truncated      bool
+	Here      place
+	Tools     []database.ToolRank
+	Truncated bool
 }
 
 func (toolsView) template() string { return "tools.html" }
@@ -125,15 +136,6 @@ func (p *pages) tools(r request) (screen, error) {
 		return screen{}, invalidError{err}
 	}
 	tools, err := p.store.DB.Tools(r.Context(), r.owner, &f, toolsPerPage+1)
-	here := toolsPlace(r)
-	v := toolsView{Here: here, ListPage: place{listPath, here.query}, Tools: tools[:min(len(tools), toolsPerPage)], Truncated: len(tools) > toolsPerPage}
+	v := toolsView{Here: r.here, Tools: tools[:min(len(tools), toolsPerPage)], Truncated: len(tools) > toolsPerPage}
 	return screen{status: http.StatusOK, Title: "Tools", Tab: "tools", view: v}, err
-}
-
-// toolsPlace drops the filters that the ranking ignores.
-func toolsPlace(r request) place {
-	p := placeOf(toolsPath, r.query)
-	p.query.Del("tool")
-	p.query.Del("unresolved_tool")
-	return p
 }

@@ -9,10 +9,12 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/guard"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/store"
 	"github.com/runfailure/runfailure/internal/model/tenant"
@@ -32,6 +34,7 @@ type request struct {
 	*http.Request
 	owner tenant.ID
 	query url.Values
+	here  place
 	now   time.Time
 }
 
@@ -47,7 +50,10 @@ type screen struct {
 	// Refresh makes the browser ask again after a few seconds.
 	Refresh bool
 	view    view
+	// redirect is a link to go to in place of a view.
+	redirect string
 
+	Here         place
 	Tenant       string
 	HidesTenants bool
 	Main         template.HTML
@@ -58,7 +64,8 @@ type message struct {
 	Heading, Text string
 	// ID is what was asked for, and Runs are the ids that it may have meant.
 	ID   string
-	Runs []string
+	Runs []store.Similar
+	Here place
 }
 
 func (message) template() string { return "message.html" }
@@ -68,6 +75,23 @@ func (m message) screen(status int) screen { return screen{status: status, Title
 // invalidError is the visitor's mistake. Any other error is the store's.
 type invalidError struct{ error }
 
+type route struct {
+	pattern, path string
+	// parameters are those that it takes besides the ones that it keeps.
+	parameters []string
+	build      func(*pages, request) (screen, error)
+}
+
+var routes = []route{
+	{"GET /{$}", listPath, []string{"cursor"}, (*pages).list},
+	{"GET /run", runPath, []string{"id", "outcome"}, (*pages).run},
+	{"GET /tools", toolsPath, []string{"tool", "unresolved_tool"}, (*pages).tools},
+	{"GET /problems", problemsPath, nil, (*pages).problems},
+	{"POST /problems", problemsPath, nil, (*pages).changeState},
+	{"GET /problem", problemPath, []string{"id"}, (*pages).problem},
+	{"POST /problem", problemPath, []string{"id"}, (*pages).changeState},
+}
+
 // Register adds the page to mux. Links to traces follow the pattern traceURL, if it is set.
 func Register(mux *http.ServeMux, runs *store.Store, g guard.Guard, traceURL string) {
 	p := &pages{store: runs, traceURL: traceURL}
@@ -75,9 +99,9 @@ func Register(mux *http.ServeMux, runs *store.Store, g guard.Guard, traceURL str
 	refuse := func(w http.ResponseWriter, refusal guard.Refusal) {
 		p.render(w, message{Heading: "Refused", Text: capitalized(refusal.Message) + "."}.screen(refusal.Status))
 	}
-	mux.Handle("GET /{$}", g.Protect(p.handler(p.list), refuse))
-	mux.Handle("GET /run", g.Protect(p.handler(p.run), refuse))
-	mux.Handle("GET /tools", g.Protect(p.handler(p.tools), refuse))
+	for _, route := range routes {
+		mux.Handle(route.pattern, g.Protect(p.handler(route), refuse))
+	}
 
 	// The page that asks for a tenant needs its style sheet too.
 	g.MetadataKeys = nil
@@ -85,15 +109,34 @@ func Register(mux *http.ServeMux, runs *store.Store, g guard.Guard, traceURL str
 	mux.Handle("GET /assets/{file}", g.Protect(func(w http.ResponseWriter, r *http.Request, _ tenant.ID) { assets.ServeHTTP(w, r) }, refuse))
 }
 
-func (p *pages) handler(build func(request) (screen, error)) guard.Handler {
+func (p *pages) build(route route, r *http.Request, owner tenant.ID) (screen, error) {
+	query, err := filter.Query(r.URL.RawQuery, slices.Concat(kept[route.path], route.parameters)...)
+	if err != nil {
+		return screen{}, invalidError{err}
+	}
+	here := placeOf(route.path, query).of(query.Get("id"))
+	s, err := route.build(p, request{r, owner, query, here, p.store.Clock.Now()})
+	s.Here = here
+	return s, err
+}
+
+func (p *pages) handler(route route) guard.Handler {
 	return func(w http.ResponseWriter, r *http.Request, owner tenant.ID) {
-		s, err := build(request{r, owner, r.URL.Query(), p.store.Clock.Now()})
+		s, err := p.build(route, r, owner)
+		if s.redirect != "" {
+			// http.Redirect would make the link absolute, and lose a proxy's prefix.
+			w.Header().Set("Location", s.redirect)
+			w.WriteHeader(http.StatusSeeOther)
+			return
+		}
 		if err == nil {
 			s.HidesTenants, err = p.store.HidesTenants(r.Context())
 		}
 		switch {
 		case errors.As(err, &invalidError{}):
 			s = message{Heading: "This address is not understood", Text: err.Error()}.screen(http.StatusBadRequest)
+		case errors.Is(err, store.ErrReadOnly):
+			s = message{Heading: "Refused", Text: capitalized(err.Error()) + "."}.screen(http.StatusForbidden)
 		case err != nil:
 			if r.Context().Err() == nil {
 				p.store.Logger.Error("Cannot answer from the run database.", zap.String("route", r.Pattern), zap.Error(err))

@@ -41,6 +41,8 @@ func (s site) source(status int, link string) string {
 	return w.Body.String()
 }
 
+func runLink(id string) string { return place{}.Run(id).With() }
+
 var tags = regexp.MustCompile(`<[^>]*>`)
 
 // read returns the words on a page.
@@ -98,20 +100,20 @@ func TestErrorsArePinnedAboveEverythingElse(t *testing.T) {
 
 	assert.Regexp(t, strings.Join([]string{
 		r.Summary, "Hint: record arguments", "The run's own error refunds error status MaxTurnsExceeded",
-		"Last failed tool call deploy", "Last failed LLM call big-model rate limit",
+		"The call that failed the run deploy", "Last failed LLM call big-model rate limit",
 		"write_file timeout, so it may have happened 0200000000000000 redone by edit_file at 2.0 s It may have happened twice 0300000000000000 changed mode",
 		"Writes that succeeded", "edit_file × 1", "it holds the first 1 of 5 calls",
 	}, ".*"), s.readRun(r))
 	assert.Contains(t, s.source(200, runLink("a")), `href="https://traces.example/`+vocab.TraceID{7}.String()+`?span=0200000000000000"`)
 
 	r.Reason, r.Revision = vocab.ReasonLLMError, 2
-	assert.Regexp(t, "Last failed LLM call.*Last failed tool call", s.readRun(r), "the call that decided the verdict comes first")
+	assert.Regexp(t, "Last failed LLM call.*Last unresolved tool call", s.readRun(r), "the call that decided the verdict comes first")
 }
 
 func TestFailuresAreCountedWithTheEvidenceTurnedOff(t *testing.T) {
 	r := sample.Failed("a", "deploy")
 	r.Evidence, r.Failures.Truncated = nil, true
-	assert.Regexp(t, "Last failed tool call 0100000000000000.*1 tool failure.*it shows 0 of 1.*deploy", serve(t).readRun(r))
+	assert.Regexp(t, "The call that failed the run deploy.*1 tool failure.*it shows 0 of 1.*deploy", serve(t).readRun(r))
 }
 
 func TestSearch(t *testing.T) {

@@ -25,11 +25,13 @@ type timeline struct {
 
 type timelineRow struct {
 	report.Call
-	Number   int
-	X, Width float64
+	// Checkpoint is set on a row that is no call, and then only its Offset is.
+	Checkpoint *report.Checkpoint
+	Number     int
+	X, Width   float64
 }
 
-func newTimeline(r *report.Report, chosen []vocab.Outcome) timeline {
+func newTimeline(here place, r *report.Report, chosen []vocab.Outcome, checkpoints []report.Checkpoint) timeline {
 	calls := r.Trajectory.Calls
 	t := timeline{Recorded: int64(len(calls)), Total: r.LLM.Calls + r.Tool.Calls, Filtered: len(chosen) > 0}
 	t.Cut = r.Trajectory.Truncated || t.Recorded < t.Total
@@ -50,12 +52,11 @@ func newTimeline(r *report.Report, chosen []vocab.Outcome) timeline {
 		t.Rows = append(t.Rows, row)
 	}
 
-	link := runLink(r.Run.ID)
-	t.Outcomes = []choice{{Label: "all", Link: link + "#timeline", Count: t.Total, Current: !t.Filtered}}
+	t.Outcomes = []choice{{Label: "all", Link: here.With() + "#timeline", Count: t.Total, Current: !t.Filtered}}
 	t.Beyond = -int64(len(t.Rows))
 	for _, outcome := range vocab.Outcomes() {
 		c := choice{
-			Label: outcome.String(), Link: link + "&outcome=" + outcome.String() + "#timeline",
+			Label: outcome.String(), Link: here.With("outcome", outcome.String()) + "#timeline",
 			Count: callsWith(r, outcome), Current: slices.Contains(chosen, outcome),
 		}
 		if c.Current || !t.Filtered {
@@ -66,7 +67,26 @@ func newTimeline(r *report.Report, chosen []vocab.Outcome) timeline {
 			t.Outcomes = append(t.Outcomes, c)
 		}
 	}
+	if !t.Filtered {
+		t.Rows = withCheckpoints(t.Rows, r, checkpoints, length)
+	}
 	return t
+}
+
+// withCheckpoints puts each after the calls that had begun when it asked.
+func withCheckpoints(rows []timelineRow, r *report.Report, checkpoints []report.Checkpoint, length float64) []timelineRow {
+	for i := range checkpoints {
+		row := timelineRow{Checkpoint: &checkpoints[i], Width: minWidth}
+		if row.Offset = checkpoints[i].AskedAt.Sub(r.Run.Start).Seconds(); length > 0 {
+			row.X = min(100*row.Offset/length, 100-row.Width)
+		}
+		at := slices.IndexFunc(rows, func(other timelineRow) bool { return other.Checkpoint == nil && other.Offset >= row.Offset })
+		if at < 0 {
+			at = len(rows)
+		}
+		rows = slices.Insert(rows, at, row)
+	}
+	return rows
 }
 
 func callsWith(r *report.Report, outcome vocab.Outcome) int64 {

@@ -8,6 +8,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/runfailure/runfailure/internal/model/problem"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
@@ -47,7 +48,29 @@ func Failed(id, tool string) report.Report {
 	r.Evidence = []report.Failure{{
 		SpanID: vocab.SpanID{1}, Tool: tool, Outcome: vocab.OutcomeError, Cause: vocab.CauseResult, Resolution: vocab.ResolutionUnresolved,
 	}}
+	problem.Add(&r, report.ProblemDetail{Tool: tool})
 	return r
+}
+
+// Later moves a run so that it ends some time after Start.
+func Later(r report.Report, by time.Duration) report.Report {
+	r.Run.Start = Start.Add(by - time.Minute)
+	return r
+}
+
+// Checkpoint is the answer to a run that asked some time after Start.
+func Checkpoint(id string, r report.Report, asked time.Duration) report.Checkpoint {
+	r.Revision, r.ClosedBy, r.Run.Duration = 0, "", asked.Seconds()
+	return report.Checkpoint{Report: r, Answer: report.Answer{ID: id, AskedAt: Start.Add(asked), Provisional: true, Advice: "Advice for " + id}}
+}
+
+// Answers is a batch with a span for each checkpoint.
+func Answers(checkpoints ...report.Checkpoint) ptrace.Traces {
+	verdicts := make([]wire.Verdict, len(checkpoints))
+	for i := range checkpoints {
+		verdicts[i].Report, verdicts[i].Answer = checkpoints[i].Report, &checkpoints[i].Answer
+	}
+	return wire.Encode(verdicts)
 }
 
 // Verdicts is a batch with a verdict span for each report.

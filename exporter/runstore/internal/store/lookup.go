@@ -67,43 +67,20 @@ func (s *Store) Lookup(ctx context.Context, owner tenant.ID, id string) (Answer,
 // Await answers once the run is settled or the wait is over. It also waits for
 // an id that it has not seen, whose spans may still be on their way.
 func (s *Store) Await(ctx context.Context, owner tenant.ID, id string, wait time.Duration) (Answer, error) {
-	timer := s.Clock.NewTimer(wait)
-	defer timer.Stop()
-	watch := s.watchers.open()
+	watch := s.watchers.open(s.Clock, wait)
 	defer watch.close()
 	watch.add(keyOf(owner, id))
 	for {
 		answer, err := s.Lookup(ctx, owner, id)
-		if err != nil || answer.Settled() || wait <= 0 {
+		if err != nil || answer.Settled() || watch.over {
 			return answer, err
 		}
 		// The next verdict will come under the run's own id, which may not be the one asked for.
 		if answer.Report != nil && watch.add(keyOf(owner, answer.Report.Run.ID)) {
 			continue
 		}
-		select {
-		case <-watch.woken:
-		case <-timer.Chan():
-			wait = 0
-		case <-ctx.Done():
-			return Answer{}, context.Cause(ctx)
+		if err := watch.sleep(ctx); err != nil {
+			return Answer{}, err
 		}
 	}
-}
-
-// Forget removes what Lookup finds under an id, and returns what that was. It
-// leaves an ambiguous id alone.
-func (s *Store) Forget(ctx context.Context, owner tenant.ID, id string) (Answer, error) {
-	answer, err := s.Lookup(ctx, owner, id)
-	if err != nil || answer.State == StateAmbiguous {
-		return answer, err
-	}
-	if r := answer.Report; r != nil {
-		if err := s.DB.Delete(ctx, owner, r.Run.ID); err != nil {
-			return answer, err
-		}
-		s.sightings.forget(keyOf(owner, r.Run.ID))
-	}
-	s.sightings.forget(keyOf(owner, id))
-	return answer, nil
 }

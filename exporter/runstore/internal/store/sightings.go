@@ -12,6 +12,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/internal/model/tenant"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
@@ -37,6 +38,24 @@ func keyOf(owner tenant.ID, id string) key {
 type sighting struct {
 	lastStart, lastEnd pcommon.Timestamp
 	seenAt             time.Time
+	// name is the id, for the search.
+	name name
+}
+
+// name is a run id or, if that is empty, a trace id.
+type name struct {
+	run   string
+	trace vocab.TraceID
+}
+
+// maxName is the longest id that the processor gives a run.
+const maxName = 256
+
+func (n name) String() string {
+	if n.run == "" {
+		return n.trace.String()
+	}
+	return n.run
 }
 
 // outlasts reports whether a span ended after a run did. A resent span never has.
@@ -63,7 +82,8 @@ func (s *sightings) note(owner tenant.ID, traces ptrace.Traces, now time.Time) {
 			for _, span := range scope.Spans().All() {
 				switch m, ok := markOf(tenantHash, span); {
 				case ok && m.evidence:
-					s.add(m.run, sighting{span.StartTimestamp(), m.end, now})
+					s.add(m.run, sighting{span.StartTimestamp(), m.end, now, m.name})
+					s.addTrace(m, now)
 				case ok:
 					others = append(others, m)
 				}
@@ -75,7 +95,15 @@ func (s *sightings) note(owner tenant.ID, traces ptrace.Traces, now time.Time) {
 	// cover. So it counts only as far as its trace has calls that await a verdict.
 	for _, m := range others {
 		calls, _ := s.get(m.trace, now)
-		s.add(m.run, sighting{lastEnd: min(m.end, calls.lastEnd), seenAt: now})
+		s.add(m.run, sighting{lastEnd: min(m.end, calls.lastEnd), seenAt: now, name: m.name})
+		s.addTrace(m, now)
+	}
+}
+
+// addTrace lets a run that has its own id be asked for by its trace. Only the id can outdate a verdict.
+func (s *sightings) addTrace(m mark, now time.Time) {
+	if m.run != m.trace {
+		s.add(m.trace, sighting{seenAt: now, name: name{trace: m.name.trace}})
 	}
 }
 
@@ -84,6 +112,7 @@ type mark struct {
 	// run is trace for a span without a run id.
 	run, trace key
 	end        pcommon.Timestamp
+	name       name
 	// evidence is set for a call or an interaction, which a verdict is sure to cover.
 	evidence bool
 }
@@ -93,23 +122,28 @@ func markOf(tenantHash uint64, span ptrace.Span) (m mark, ok bool) {
 		return m, false
 	}
 	var runID string
-	for name, value := range span.Attributes().All() {
-		ok = ok || strings.HasPrefix(name, wire.Prefix)
-		switch name {
+	var asks bool
+	for attribute, value := range span.Attributes().All() {
+		// A checkpoint and its answer are no part of a run, and may be in a trace of their own.
+		if strings.HasPrefix(attribute, wire.AttrCheckpoint) {
+			asks = true
+		}
+		ok = ok || strings.HasPrefix(attribute, wire.Prefix)
+		switch attribute {
 		case wire.AttrRunID:
 			runID = value.AsString()
 		case wire.AttrCallKind, wire.AttrInteractionID:
 			m.evidence = true
 		}
 	}
-	if !ok {
+	if !ok || asks && !m.evidence {
 		return m, false
 	}
 	trace := span.TraceID()
 	var text [2 * len(trace)]byte
 	hex.Encode(text[:], trace[:])
 	m.trace = key{tenantHash, maphash.Bytes(seed, text[:])}
-	m.run, m.end = m.trace, span.EndTimestamp()
+	m.run, m.end, m.name = m.trace, span.EndTimestamp(), name{runID[:min(len(runID), maxName)], vocab.TraceID(trace)}
 	if runID != "" {
 		m.run.id = maphash.String(seed, runID)
 	}
@@ -121,10 +155,10 @@ func (s *sightings) add(k key, next sighting) {
 	defer s.mu.Unlock()
 	seen, ok := s.recent.Get(k)
 	if !ok {
-		seen = &sighting{}
+		seen = &sighting{name: name{strings.Clone(next.name.run), next.name.trace}}
 		s.recent.Add(k, seen)
 	}
-	*seen = sighting{max(seen.lastStart, next.lastStart), max(seen.lastEnd, next.lastEnd), next.seenAt}
+	seen.lastStart, seen.lastEnd, seen.seenAt = max(seen.lastStart, next.lastStart), max(seen.lastEnd, next.lastEnd), next.seenAt
 }
 
 func (s *sightings) get(k key, now time.Time) (sighting, bool) {
@@ -134,6 +168,26 @@ func (s *sightings) get(k key, now time.Time) (sighting, bool) {
 		return *seen, true
 	}
 	return sighting{}, false
+}
+
+// withPrefix returns up to limit ids that start with a text, in any case.
+func (s *sightings) withPrefix(owner tenant.ID, prefix string, now time.Time, limit int) (ids []string) {
+	s.mu.Lock()
+	keys, all := s.recent.Keys(), s.recent.Values()
+	s.mu.Unlock()
+	tenantHash := keyOf(owner, "").tenant
+	for i := len(keys) - 1; i >= 0 && len(ids) < limit; i-- {
+		if keys[i].tenant != tenantHash {
+			continue
+		}
+		// A name is never changed, so it can be read without the lock.
+		if id := all[i].name.String(); strings.EqualFold(id[:min(len(id), len(prefix))], prefix) {
+			if _, alive := s.get(keys[i], now); alive {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids
 }
 
 // settle takes the spans seen so far as covered by a verdict, unless one of

@@ -21,6 +21,7 @@ type Settings struct {
 	DB *database.DB
 	// MetadataKeys name the tenant. Without any there is one tenant.
 	MetadataKeys []string
+	ReadOnly     bool
 	Clock        clockwork.Clock
 	Logger       *zap.Logger
 }
@@ -40,26 +41,29 @@ func New(settings Settings) *Store {
 }
 
 // Consume notes the runs that a batch has spans of, and returns once the
-// batch's verdicts are on disk. Only a batch with a verdict can fail.
+// batch's verdicts and checkpoints are on disk. Only a batch with one can fail.
 func (s *Store) Consume(ctx context.Context, traces ptrace.Traces) error {
 	now := s.Clock.Now()
 	s.sightings.note(tenant.FromContext(ctx, s.MetadataKeys), traces, now)
-	entries := s.decode(traces)
-	if len(entries) == 0 {
+	entries, checkpoints := s.decode(traces), s.decodeCheckpoints(traces)
+	if len(entries)+len(checkpoints) == 0 {
 		return nil
 	}
-	dropped, err := s.DB.Put(ctx, now, entries)
+	dropped, err := s.DB.Put(ctx, now, entries, checkpoints...)
 	if err != nil {
-		return fmt.Errorf("cannot store %d verdicts: %w", len(entries), err)
+		return fmt.Errorf("cannot store %d verdicts: %w", len(entries)+len(checkpoints), err)
 	}
 	if dropped > 0 {
 		s.warnedOfSize.Do(func() {
 			s.Logger.Warn("The database has reached max_size_mib. From now on the oldest runs go before their retention is over.")
 		})
 	}
+	for i := range checkpoints {
+		s.watchers.wake(checkpointKey(tenant.ID(checkpoints[i].Tenant), checkpoints[i].ID))
+	}
 	for i := range entries {
 		r := &entries[i].Report
-		for _, id := range append([]string{r.Run.ID, r.Run.TraceID.String()}, r.Supersedes...) {
+		for _, id := range database.NamesOf(r) {
 			k := keyOf(tenant.ID(r.Tenant), id)
 			s.sightings.settle(k, r.Run.End())
 			s.watchers.wake(k)
@@ -81,16 +85,21 @@ func (s *Store) decode(traces ptrace.Traces) []database.Entry {
 			s.Logger.Warn("Skipped a verdict span that cannot be read.", zap.Stringer("trace_id", span.TraceID()), zap.Error(err))
 			continue
 		}
-		if !s.reachable(tenant.ID(r.Tenant)) {
-			s.warnedOfTenant.Do(func() {
-				s.Logger.Warn("A verdict's tenant does not fit metadata_keys, so no request can read it. "+
-					"Give run_store and run_failure the same metadata_keys, and have every sender set them.",
-					zap.String("tenant", r.Tenant), zap.Strings("metadata_keys", s.MetadataKeys))
-			})
-		}
+		s.checkTenant(tenant.ID(r.Tenant))
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+func (s *Store) checkTenant(owner tenant.ID) {
+	if s.reachable(owner) {
+		return
+	}
+	s.warnedOfTenant.Do(func() {
+		s.Logger.Warn("A verdict's tenant does not fit metadata_keys, so no request can read it. "+
+			"Give run_store and run_failure the same metadata_keys, and have every sender set them.",
+			zap.String("tenant", string(owner)), zap.Strings("metadata_keys", s.MetadataKeys))
+	})
 }
 
 // reachable reports whether some request could name this tenant.

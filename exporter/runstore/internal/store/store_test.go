@@ -49,7 +49,7 @@ func TestOnlySpansOfRunsArePending(t *testing.T) {
 
 func TestSightingsAreBounded(t *testing.T) {
 	s := storetest.New(t)
-	for i := range 100_001 {
+	for i := range 50_001 { // each takes two ids: its own and its trace's
 		s.Send(sample.Call(fmt.Sprint(i), 0, time.Second))
 	}
 	assert.Equal(t, store.StateUnseen, state(t, s, "", "0"))

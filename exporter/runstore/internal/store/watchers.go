@@ -1,11 +1,15 @@
 package store
 
 import (
+	"context"
 	"slices"
 	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
 )
 
-// watchers wakes the requests that wait for one run, and no others.
+// watchers wakes the requests that wait for one run or checkpoint, and no others.
 type watchers struct {
 	mu    sync.Mutex
 	byKey map[key][]*watch
@@ -16,10 +20,25 @@ type watch struct {
 	all   *watchers
 	keys  []key
 	woken chan struct{}
+	timer clockwork.Timer
+	// over is set once the time to wait has passed.
+	over bool
 }
 
-func (ws *watchers) open() *watch {
-	return &watch{all: ws, woken: make(chan struct{}, 1)}
+func (ws *watchers) open(clock clockwork.Clock, wait time.Duration) *watch {
+	return &watch{all: ws, woken: make(chan struct{}, 1), timer: clock.NewTimer(wait), over: wait <= 0}
+}
+
+// sleep returns when there may be news, or the wait is over.
+func (w *watch) sleep(ctx context.Context) error {
+	select {
+	case <-w.woken:
+	case <-w.timer.Chan():
+		w.over = true
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	return nil
 }
 
 func (ws *watchers) wake(k key) {
@@ -49,6 +68,7 @@ func (w *watch) add(k key) bool {
 }
 
 func (w *watch) close() {
+	w.timer.Stop()
 	w.all.mu.Lock()
 	defer w.all.mu.Unlock()
 	for _, k := range w.keys {

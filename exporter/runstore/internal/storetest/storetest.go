@@ -35,7 +35,7 @@ func New(tb testing.TB, metadataKeys ...string) *Store {
 	require.NoError(tb, err)
 	tb.Cleanup(func() { require.NoError(tb, db.Close()) })
 	clock := clockwork.NewFakeClockAt(sample.Now)
-	core, logs := observer.New(zap.WarnLevel)
+	core, logs := observer.New(zap.InfoLevel)
 	return &Store{store.New(store.Settings{DB: db, MetadataKeys: metadataKeys, Clock: clock, Logger: zap.New(core)}), path, clock, logs, tb}
 }
 
