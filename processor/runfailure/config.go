@@ -53,6 +53,8 @@ type Config struct {
 	Shell ShellMode `mapstructure:"shell"`
 	// CheckCommands is regular expressions for further commands that test, build or deliver.
 	CheckCommands []string `mapstructure:"check_commands"`
+	// FinalTools is globs for further tools that end a run by design.
+	FinalTools []string `mapstructure:"final_tools"`
 	// HiddenTargets says what a later success proves when arguments were not recorded.
 	HiddenTargets HiddenTargets `mapstructure:"hidden_targets"`
 

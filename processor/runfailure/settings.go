@@ -31,7 +31,9 @@ func (c *Config) intakeSettings() (intake.Settings, error) {
 	return intake.Settings{
 		RunID: c.RunID, Ignore: c.Ignore, CopyAttributes: c.CopyAttributes, Annotate: c.Annotate.forIntake(),
 		MarkErrors: c.MarkErrors, OmitAgentNames: c.OmitAgentNames,
-		Classify: classify.Settings{ShellAll: c.Shell == ShellModeAll, CheckCommands: c.CheckCommands, Excerpts: c.Excerpts, Tools: rules},
+		Classify: classify.Settings{
+			ShellAll: c.Shell == ShellModeAll, CheckCommands: c.CheckCommands, FinalTools: c.FinalTools, Excerpts: c.Excerpts, Tools: rules,
+		},
 	}, errors.Join(errs...)
 }
 

@@ -60,7 +60,7 @@ func (d *draft) countCalls() {
 			d.countTool(call)
 		}
 	}
-	r.Tool.Unrecorded, r.Tool.Duplicates = int64(d.run.Unrecorded), int64(len(d.Duplicates))
+	r.Tool.Unrecorded, r.Tool.Duplicates = int64(d.run.Unrecorded-d.cutOffRequests()), int64(len(d.Duplicates))
 	r.Cost = totalCost(d.run.Calls)
 	switch {
 	case d.loss != vocab.LossNone:
@@ -102,6 +102,9 @@ func (d *draft) countTool(call *assemble.Call) {
 	d.lastTool = call
 	tool, outcome := &d.Report.Tool, call.Result.Outcome
 	tool.Calls++
+	if isUnread(call) && call.Tool.Sight == record.SightMissing {
+		tool.Unread++
+	}
 	tool.Nested += int64(call.Tool.Nested)
 	switch outcome {
 	case vocab.OutcomeError:

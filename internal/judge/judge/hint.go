@@ -28,6 +28,8 @@ func (d *draft) hint() string {
 		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
 	case vocab.ReasonToolNotRecorded:
 		return "Record a span for each tool call, and mark approvals with runfailure.interaction.id and .state"
+	case vocab.ReasonUnreadableResult:
+		return d.unreadableHint()
 	case vocab.ReasonNoTelemetry:
 		return "Instrument the agent's LLM and tool calls, and send their spans to this collector"
 	case vocab.ReasonPartialTelemetry:

@@ -50,12 +50,13 @@ type draft struct {
 	run               *assemble.Run
 	loss              vocab.Loss
 	lastLLM, lastTool *assemble.Call
+	unreadable        []*assemble.Call
 }
 
 // Judge gives a run its verdict.
 func (s *Settings) Judge(run *assemble.Run, loss vocab.Loss) *Judgement {
 	d := &draft{run: run, loss: loss}
-	d.Failures = s.resolve(run.Calls)
+	d.Failures, d.unreadable = s.resolve(run.Calls)
 	d.Duplicates = findDuplicates(run.Calls)
 	d.describeRun()
 	d.countCalls()
@@ -65,6 +66,7 @@ func (s *Settings) Judge(run *assemble.Run, loss vocab.Loss) *Judgement {
 	r.Verdict, r.Reason = d.verdict()
 	r.Loss = loss
 	r.Silent = r.Verdict == vocab.VerdictFailed && (run.Top == nil || !run.Top.Result.ShowsError)
+	r.Reply = d.reply()
 	r.Summary, r.Hint = d.summary(), d.hint()
 	d.listProblems()
 	d.describeExtent()

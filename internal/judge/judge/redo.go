@@ -92,6 +92,11 @@ func (s *successes) add(call *assemble.Call) {
 	}
 	for i := range action.Checks {
 		check := &action.Checks[i]
+		if output := call.Result.Output; check.Masked && output.Passed() && (len(action.Checks) == 1 || output.SpeaksOf(check.Goal)) {
+			// The runner's own summary stands in for the exit code.
+			shown := *check
+			shown.Masked, check = false, &shown
+		}
 		s.byCheck[check.Name] = append(s.byCheck[check.Name], passedCheck{check, call})
 		s.byGoal[check.Goal] = max(s.byGoal[check.Goal], weigh(check, check))
 	}

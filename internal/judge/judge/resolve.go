@@ -8,17 +8,21 @@ import (
 )
 
 // resolve gives each failure its resolution. It walks backwards, so that each
-// is looked up among the successes that came after it.
-func (s *Settings) resolve(calls []assemble.Call) []Failure {
-	first := slices.IndexFunc(calls, func(c assemble.Call) bool { return c.Failed() })
+// is looked up among the successes that came after it. It also
+// returns the calls whose outcome cannot be read, and would matter.
+func (s *Settings) resolve(calls []assemble.Call) (failures []Failure, unreadable []*assemble.Call) {
+	first := slices.IndexFunc(calls, func(c assemble.Call) bool { return c.Failed() || isUnreadable(&c) })
 	if first < 0 {
-		return nil
+		return nil, nil
 	}
-	var failures []Failure
 	later := newSuccesses()
 	tolerating := newTolerations(s.Tolerations)
 	for i := len(calls) - 1; i >= first; i-- {
-		switch call := &calls[i]; {
+		call := &calls[i]
+		if isUnreadable(call) && later.redo(call).proof != proven {
+			unreadable = append(unreadable, call)
+		}
+		switch {
 		case call.Failed():
 			failures = append(failures, s.resolveOne(call, later, tolerating.excuse(call)))
 		case succeeded(call):
@@ -27,7 +31,8 @@ func (s *Settings) resolve(calls []assemble.Call) []Failure {
 		}
 	}
 	slices.Reverse(failures)
-	return failures
+	slices.Reverse(unreadable)
+	return failures, unreadable
 }
 
 func (s *Settings) resolveOne(call *assemble.Call, later *successes, toleratedLater bool) Failure {

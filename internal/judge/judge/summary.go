@@ -44,7 +44,11 @@ func (d *draft) summary() string {
 		calls := resolved(vocab.ResolutionUnverified)
 		return "Nothing shows whether a later success redid " + vocab.Count(len(calls), "failed action") + listed(calls)
 	case vocab.ReasonToolNotRecorded:
-		return "The model asked for " + vocab.Count(d.run.Unrecorded, "tool call") + " that no span records"
+		return "The model asked for " + vocab.Count(r.Tool.Unrecorded, "tool call") + " that no span records"
+	case vocab.ReasonUnreadableResult:
+		return d.unreadableSummary()
+	case vocab.ReasonNoAnswer:
+		return d.noAnswer()
 	case vocab.ReasonLoop:
 		return "The same call failed again and again and never succeeded" + listed([]*assemble.Call{d.loop()})
 	case vocab.ReasonEndedOnFailure:

@@ -38,10 +38,14 @@ func (d *draft) verdict() (vocab.Verdict, vocab.Reason) {
 		return vocab.VerdictUnknown, vocab.ReasonEvidenceLost
 	case r.Tool.Unrecorded > 0:
 		return vocab.VerdictUnknown, vocab.ReasonToolNotRecorded
+	case len(d.unreadable) > 0 || d.hasStrippedSpan():
+		return vocab.VerdictUnknown, vocab.ReasonUnreadableResult
 	case d.loop() != nil:
 		return vocab.VerdictDegraded, vocab.ReasonLoop
 	case d.endedOnFailure():
 		return vocab.VerdictDegraded, vocab.ReasonEndedOnFailure
+	case d.noAnswer() != "":
+		return vocab.VerdictDegraded, vocab.ReasonNoAnswer
 	case d.lastReply().Cause == vocab.CauseTruncated:
 		return vocab.VerdictDegraded, vocab.ReasonTruncated
 	case d.lastReply().Cause == vocab.CauseFiltered:

@@ -1,5 +1,7 @@
 package record
 
+import "github.com/runfailure/runfailure/internal/model/vocab"
+
 // Output is what a command's output says, whatever its exit code.
 type Output uint8
 
@@ -20,6 +22,18 @@ func (o Output) Passed() bool { return o == OutputTestsPassed || o == OutputBuil
 
 // Failed reports whether the output has a runner's failing summary.
 func (o Output) Failed() bool { return o == OutputTestsFailed || o == OutputBuildFailed }
+
+// SpeaksOf reports whether the output can be that of a check with this goal, in a line that has several.
+func (o Output) SpeaksOf(goal Goal) bool {
+	switch o {
+	case OutputTestsPassed, OutputTestsFailed:
+		return goal == GoalTest || goal == GoalAny
+	case OutputBuildPassed, OutputBuildFailed:
+		return goal != GoalTest
+	default:
+		return o == OutputNeverRan
+	}
+}
 
 // Sight is how much of a tool's result could be read. When several records tell of one call, the lowest holds.
 type Sight uint8
@@ -45,3 +59,15 @@ const (
 	SaidSuccess
 	SaidFailure
 )
+
+// CheckCategory is the category of a failure that is a check's, whose output may speak of any kind of error.
+func (r *Result) CheckCategory() vocab.Category {
+	switch {
+	case r.Cause == vocab.CauseTimeout:
+		return vocab.CategoryTimeout
+	case r.Output == OutputNeverRan:
+		return vocab.CategoryNotFound
+	default:
+		return vocab.CategoryCheckFailed
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/read/classify/result"
 	"github.com/runfailure/runfailure/internal/read/classify/target"
 	"github.com/runfailure/runfailure/internal/read/dialect"
 	"github.com/runfailure/runfailure/internal/read/label"
@@ -31,7 +32,7 @@ func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 	*action = record.Action{
 		Called: called.shown, Tool: t.shown, CallID: label.Hash(call.ID),
 		Identity: args.Identity(), Rehearsal: args.DryRun(),
-		Rule: t.rule.Name, EffectByRule: t.rule.Effect != vocab.EffectNone, Once: t.rule.Once,
+		Rule: t.rule.Name, EffectByRule: t.rule.Effect != vocab.EffectNone, Once: t.rule.Once, Final: t.final,
 	}
 	if w.audit != nil && t.rule != &noRule {
 		w.noteUse(t)
@@ -78,6 +79,7 @@ func (w *Worker) readCommand(action *record.Action, t *tool, command target.Comm
 		return
 	}
 	line := w.shell.Read(command.Line)
+	action.Final = action.Final || result.IsFinalCommand(command.Line)
 	action.Rehearsal = action.Rehearsal || line.Rehearsal
 	action.Explores = !w.classifier.shellAll && !slices.ContainsFunc(line.Checks, func(c record.Check) bool { return !c.Blameless })
 	if !byRule {

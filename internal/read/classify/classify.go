@@ -21,7 +21,9 @@ type Settings struct {
 	ShellAll bool
 	// CheckCommands are regular expressions for further commands that are checks.
 	CheckCommands []string
-	Excerpts      bool
+	// FinalTools are globs for further tools that end a run by design.
+	FinalTools []string
+	Excerpts   bool
 	// Tools are tried in order, and the first that matches applies.
 	Tools []Rule
 }
@@ -46,6 +48,7 @@ type Rule struct {
 type Classifier struct {
 	shellAll, excerpts bool
 	checkCommands      []*regexp.Regexp
+	finalTools         []glob.Glob
 	rules              []rule
 	// byService is set when some rule holds only for some services.
 	byService bool
@@ -71,6 +74,15 @@ func New(settings Settings, parser *expr.Parser) (*Classifier, error) {
 			errs = append(errs, fmt.Errorf("check_commands[%d]: %w", i, err))
 		}
 		c.checkCommands = append(c.checkCommands, pattern)
+	}
+	for i, source := range settings.FinalTools {
+		pattern, err := glob.Compile(source)
+		if source == "" {
+			errs = append(errs, fmt.Errorf("final_tools[%d]: must not be empty", i))
+		} else if err != nil {
+			errs = append(errs, fmt.Errorf("final_tools[%d]: %q is not a glob: %w", i, source, err))
+		}
+		c.finalTools = append(c.finalTools, pattern)
 	}
 	for i, written := range settings.Tools {
 		compiled, err := compileRule(fmt.Sprintf("tools[%d]", i), written, parser)
@@ -116,6 +128,10 @@ func ServiceGlob(service string) (glob.Glob, error) { return glob.Compile(cmp.Or
 
 func (r *rule) matches(service, tool string) bool {
 	return tool != "" && r.matcher.Match(tool) && r.serviceMatcher.Match(service)
+}
+
+func (c *Classifier) isFinal(tool string) bool {
+	return slices.ContainsFunc(c.finalTools, func(pattern glob.Glob) bool { return pattern.Match(tool) })
 }
 
 var noRule rule

@@ -26,6 +26,8 @@ type ending struct {
 	errorType string
 	// resultMessage is what the result says, where the status has a message too.
 	resultMessage string
+	// isCheck is set when a failure would be that of a test, a build or a delivery.
+	isCheck bool
 }
 
 func endingOf(kind record.Kind, seen *dialect.Ending) ending {
@@ -82,6 +84,7 @@ func llmEnding(obs *dialect.Observation) ending {
 
 // withResult adds what a tool's result says.
 func (e ending) withResult(found result.Finding) ending {
+	e.Output, e.HTTPStatus = cmp.Or(found.Output, e.Output), found.HTTPStatus
 	switch {
 	case e.Outcome != vocab.OutcomeOK && !e.Outcome.Failed():
 	case found.Denied:
@@ -114,9 +117,9 @@ func (e ending) diagnose(isWrite bool) ending {
 	replyLost := e.Cause == vocab.CauseTimeout
 	// The text that comes with an exit code is the command's output, not an account of the call.
 	if e.Cause.Vague() {
-		found := result.Diagnose(e.errorType, e.Message)
+		found := result.Diagnose(e.errorType, e.Message, e.HTTPStatus)
 		if found == (result.Diagnosis{}) {
-			found = result.Diagnose("", e.resultMessage)
+			found = result.Diagnose("", e.resultMessage, 0)
 		}
 		e.Cause, replyLost = e.Cause.Sharpen(found.Cause), found.ReplyLost
 	}
@@ -138,18 +141,27 @@ func (e ending) override(outcome vocab.Outcome, basis vocab.Basis) ending {
 		e.Cause = vocab.CauseStatus
 	}
 	e.Outcome, e.Basis = outcome, basis
+	if outcome == vocab.OutcomeOK {
+		e.Output = record.OutputNone
+	}
 	return e
 }
 
-func (e ending) result(excerpts bool) record.Result {
+// result finishes an ending. Of its texts, only an excerpt may be left.
+func (w *Worker) result(e ending, excerpts bool) record.Result {
 	r := e.Result
 	r.Message, r.ForEvent = "", r.ForEvent && r.Outcome == vocab.OutcomeWaiting
 	if !r.Outcome.Failed() {
-		if r.ExitCode = 0; r.Outcome != vocab.OutcomeWarning {
+		if r.ExitCode, r.HTTPStatus = 0, 0; r.Outcome != vocab.OutcomeWarning {
 			r.Cause = vocab.CauseNone
 		}
 		return r
 	}
+	kind := result.Kind{Category: r.CheckCategory()}
+	if !e.isCheck || r.Cause == vocab.CauseInvalidArguments {
+		kind = w.results.Sort(r.Cause, r.HTTPStatus, e.errorType, e.Message, e.resultMessage)
+	}
+	r.Category, r.HTTPStatus, r.ErrorType = kind.Category, kind.HTTPStatus, kind.ErrorType
 	for _, text := range [...]string{e.Message, e.resultMessage, e.errorType} {
 		if excerpts && r.Message == "" {
 			r.Message = label.Excerpt(text)

@@ -1,6 +1,8 @@
 package classify
 
 import (
+	"slices"
+
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/read/classify/result"
@@ -12,26 +14,37 @@ import (
 // reader of results, whether they come on the call's span, in a prompt or in a log record.
 func (w *Worker) readOutcome(call *record.Tool, t *tool, obs *dialect.Observation) ending {
 	action := &call.Action
+	about := aboutCall(action, t, obs)
 	end := endingOf(record.KindTool, &obs.Ending)
 	if action.Effect == vocab.EffectShell && end.Outcome.Failed() {
-		// A shell tool that raises an error puts the exit code in its message.
-		if raised := w.results.Read(end.Message, action.Effect); raised.ExitCode != 0 {
+		// A shell tool that raises an error puts the exit code and the output in its message.
+		raised := w.results.Read(end.Message, about)
+		if end.Output = raised.Output; raised.ExitCode != 0 {
 			end.Cause, end.ExitCode = end.Cause.Sharpen(raised.Cause), raised.ExitCode
 		}
 	}
 	var found result.Finding
-	if obs.Result.Recorded {
-		read := w.results.Read
-		if t.Traits.EditsFile {
-			read = w.results.ReadEdit
-		}
-		found = read(obs.Result.Text, action.Effect)
-	} else if !obs.HasExitCode {
-		call.Sight, call.ResultSwitch = record.SightMissing, obs.ResultSwitch
+	switch {
+	case obs.Result.Recorded:
+		found = w.results.Read(obs.Result.Text, about)
+	case obs.HasExitCode:
+		found = w.results.Read("", about)
+	default:
+		found.Sight, call.ResultSwitch = record.SightMissing, obs.ResultSwitch
 	}
-	found.Exit(obs.ExitCode, obs.Result.Text)
-	call.Unfinished, call.Nested = found.Unfinished, found.Nested
+	call.Sight, call.Unfinished, call.Nested = found.Sight, found.Unfinished, found.Nested
+	end.isCheck = len(action.Checks) > 0 && (!action.Explores || found.Output != record.OutputNone)
 	return end.withResult(found).diagnose(action.Effect == vocab.EffectWrite)
+}
+
+func aboutCall(action *record.Action, t *tool, obs *dialect.Observation) result.Call {
+	return result.Call{
+		Effect: action.Effect, Assumed: action.EffectAssumed, EditsFile: t.Traits.EditsFile, Arguments: obs.Call.Arguments.Text,
+		IsCheck: len(action.Checks) > 0,
+		Masked:  slices.ContainsFunc(action.Checks, func(c record.Check) bool { return c.Masked }),
+		Unknown: action.Tool == "" || action.Effect == vocab.EffectShell && !action.Target.Source.Visible(),
+		Cut:     obs.Result.Cut, ExitCode: obs.ExitCode, HasExitCode: obs.HasExitCode,
+	}
 }
 
 func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
@@ -47,7 +60,7 @@ func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
 		}
 		kept := record.Answer{
 			CallID: label.Hash(answer.ID), Called: call.Action.Called, InInput: answer.InInput, Final: answer.Final,
-			Result: w.readOutcome(&call, t, &obs).result(t.excerpts), Reads: call.Action.Effect == vocab.EffectRead,
+			Result: w.result(w.readOutcome(&call, t, &obs), t.excerpts), Reads: call.Action.Effect == vocab.EffectRead,
 		}
 		kept.Sight, kept.Unfinished = call.Sight, call.Unfinished
 		// A denial that names nothing would be taken for a resume's.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/read/classify/result"
 	"github.com/runfailure/runfailure/internal/read/classify/target"
 	"github.com/runfailure/runfailure/internal/read/dialect"
 	"github.com/runfailure/runfailure/internal/read/expr"
@@ -26,24 +27,25 @@ type Stated struct {
 func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
 	w.hashes, w.requests, w.answers = w.hashes[:0], w.requests[:0], w.answers[:0]
 	w.shell.Reset()
+	w.results.Reset()
 	w.enter(ctx, span)
 	switch obs.Kind {
 	case record.KindTool, record.KindToolPart:
 		w.classifyTool(ctx, rec, obs, stated, span)
 	case record.KindLLM:
-		rec.Result = llmEnding(obs).declare(stated.Outcome, llmOutcomes).result(w.classifier.excerpts)
+		rec.Result = w.result(llmEnding(obs).declare(stated.Outcome, llmOutcomes), w.classifier.excerpts)
 		w.readReply(&rec.LLM, obs)
 	default:
-		rec.Result = endingOf(obs.Kind, &obs.Ending).diagnose(false).declare(stated.Outcome, otherOutcomes).result(w.classifier.excerpts)
+		rec.Result = w.result(endingOf(obs.Kind, &obs.Ending).diagnose(false).declare(stated.Outcome, otherOutcomes), w.classifier.excerpts)
 		// Some producers record a reply's requests, finish reason or usage only on a span around the model call.
 		if obs.Finish != dialect.FinishUnknown && rec.Result.Outcome == vocab.OutcomeOK {
-			rec.Result = llmEnding(obs).result(false)
+			rec.Result = w.result(llmEnding(obs), false)
 		}
 		if len(obs.Requests) > 0 || obs.Usage.UsedTokens() {
 			w.readReply(&rec.LLM, obs)
 		}
 	}
-	rec.Role, rec.StepLimit, rec.Stripped = obs.Role, obs.StepLimit, obs.Stripped
+	rec.Role, rec.StepLimit, rec.Stripped = obs.Role, obs.StepLimit || result.IsStepLimit(obs.Reply.Text), obs.Stripped
 	w.readAnswers(rec, obs.Answers)
 }
 
@@ -73,12 +75,12 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 		end = end.override(vocab.OutcomeOK, vocab.BasisOKWhen)
 	case end.Outcome == vocab.OutcomeOK && t.rule.failedWhen.Any(ctx, span):
 		end = end.override(vocab.OutcomeError, vocab.BasisFailedWhen)
-		end.Cause = vocab.CauseResult
+		end.Cause, end.Message = vocab.CauseResult, w.results.Unwrap(obs.Result.Text)
 	}
 	if strings.TrimSpace(stated.Target) != "" {
 		declareTarget(action, stated.Target, t.excerpts)
 	}
-	rec.Result = end.result(t.excerpts)
+	rec.Result = w.result(end, t.excerpts)
 	rec.Tool.Replay = stated.Replay
 	rec.Tool.Tolerated = end.Outcome.Failed() && t.rule.tolerateWhen.Any(ctx, span)
 }
@@ -91,6 +93,9 @@ var unreadRequests = record.Request{Action: record.Action{
 func (w *Worker) readReply(llm *record.LLM, obs *dialect.Observation) {
 	llm.Model, llm.Usage, llm.WantsTools = label.Name(obs.Model), obs.Usage, obs.Finish == dialect.FinishTools
 	llm.ResponseID = label.Hash(obs.ResponseID)
+	if obs.Reply.Recorded {
+		llm.Said = w.results.ReadReply(obs.Reply.Text)
+	}
 	if obs.Role == record.RoleProgram {
 		w.readProgram(llm, obs.Requests)
 		return

@@ -64,6 +64,7 @@ type tool struct {
 	name, shown string
 	rule        *rule
 	excerpts    bool
+	final       bool
 	// ownGroup is the group of this tool alone, and ruleGroup the user's, if any.
 	ownGroup, ruleGroup record.Hash
 	// databaseGroup is that of the tools that run statements on the same database.
@@ -80,6 +81,7 @@ func (w *Worker) tool(name string) *tool {
 	t := &tool{name: trimmed, shown: label.Identifier(name), rule: w.classifier.ruleFor(w.service, trimmed), excerpts: w.classifier.excerpts}
 	t.Tool = target.Tool{Traits: toolname.Read(trimmed), Paths: t.rule.Target}
 	if trimmed != "" {
+		t.final = result.IsFinalTool(t.Traits.Words) || w.classifier.isFinal(trimmed)
 		t.ownGroup, t.databaseGroup = label.Hash("tool "+trimmed), label.Hash("tool "+toolname.Database(trimmed))
 	}
 	if t.rule.Group != "" {

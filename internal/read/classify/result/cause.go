@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,18 +46,19 @@ var (
 )
 
 // Diagnose reads the type and the message of an error. It is only for calls that are known to have failed.
-func Diagnose(errorType, message string) Diagnosis {
+func Diagnose(errorType, message string, status int32) Diagnosis {
 	errorType = strings.ToLower(errorType[:min(len(errorType), maxDiagnosed)])
 	message, _, _ = strings.Cut(strings.TrimSpace(message), "\n")
 	message = strings.ToLower(message[:min(len(message), maxDiagnosed)])
+	status = cmp.Or(status, statusIn([]byte(message)))
 	switch {
 	case containsAny(errorType, timeoutTypes) || errorType == "408" || errorType == "504":
 		return Diagnosis{Cause: vocab.CauseTimeout, ReplyLost: true}
 	case containsAny(errorType, invalidTypes) || containsAny(message, invalidPhrases):
 		return Diagnosis{Cause: vocab.CauseInvalidArguments}
-	case containsAny(errorType, rateLimitWords) || containsAny(message, rateLimitWords) || errorType == "429" || hasStatus(message, "429"):
+	case containsAny(errorType, rateLimitWords) || containsAny(message, rateLimitWords) || errorType == "429" || status == 429:
 		return Diagnosis{Cause: vocab.CauseRateLimit}
-	case containsAny(message, timeoutWords) || isCalledTimeout(message) || hasStatus(message, "504"):
+	case containsAny(message, timeoutWords) || isCalledTimeout(message) || status == 504:
 		return Diagnosis{Cause: vocab.CauseTimeout, ReplyLost: true}
 	default:
 		return Diagnosis{ReplyLost: containsAny(errorType, lostReplyWords) || containsAny(message, lostReplyWords) || endsEarly(message)}
@@ -74,18 +76,6 @@ func isCalledTimeout(message string) bool {
 		return !containsAny(message, []string{"argument", "invalid", "missing", "parameter", "unknown"})
 	}
 	return message == "timeout" || strings.HasPrefix(message, "timeout:") || strings.HasPrefix(message, "timeout error")
-}
-
-// hasStatus reports whether an HTTP status is in the message as one, and not as an order's number.
-func hasStatus(message, status string) bool {
-	before, after, ok := strings.Cut(message, status)
-	if !ok || after != "" && isDigit(after[0]) {
-		return false
-	}
-	before = strings.TrimRight(before, ` :="'([`)
-	return before == "" || slices.ContainsFunc([]string{"http", "status", "code", "error"}, func(word string) bool {
-		return strings.HasSuffix(before, word)
-	})
 }
 
 // saysTimeout reports whether either end of what came with an exit code speaks of a timeout.

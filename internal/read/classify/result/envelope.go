@@ -17,7 +17,7 @@ func (r *Reader) readInner(found *Finding, f *fields, depth int) (prose string) 
 	if f.structured.Kind == literal.KindObject {
 		r.read(found, f.structured.Raw, depth+1)
 	}
-	if f.kind.Raw == `"execution-denied"` || f.denied.Kind == literal.KindTrue && f.count <= 2 && r.effect != vocab.EffectRead {
+	if f.kind.Raw == `"execution-denied"` || f.denied.Kind == literal.KindTrue && f.count <= 2 && r.call.Effect != vocab.EffectRead {
 		found.Denied = true
 	}
 	if f.kind.Kind == literal.KindString && f.value.Kind != literal.KindNone {
@@ -29,12 +29,18 @@ func (r *Reader) readInner(found *Finding, f *fields, depth int) (prose string) 
 			prose = r.read(found, f.value.Raw, depth+1)
 		}
 	}
+	if f.count == 1 && f.node.Kind == literal.KindObject {
+		return r.read(found, firstText(f.node.Raw), depth+1)
+	}
 	// Frameworks that want an object wrap a returned text like this.
-	if f.count == 1 && f.result.Kind == literal.KindString && r.mayReport(f.result.Raw[1:]) {
-		return r.read(found, f.result.Raw, depth+1)
+	for _, inner := range [...]*literal.Value{&f.result, &f.stdout, &f.content, &f.value, &f.response, &f.message} {
+		if f.count == 1 && inner.Kind == literal.KindString && !f.hasStreams {
+			r.streams = [2]literal.Value{}
+			return r.read(found, r.shortened(*inner), depth+1)
+		}
 	}
 	// Anything else under these names is the tool's data, and so is all that a command printed.
-	for _, inner := range [...]*literal.Value{&f.result, &f.response, &f.output} {
+	for _, inner := range [...]*literal.Value{&f.result, &f.response, &f.stdout} {
 		if inner.Kind != literal.KindNone && f.exitCode.Kind == literal.KindNone && r.isMCP(*inner) {
 			return r.read(found, inner.Raw, depth+1)
 		}
@@ -42,20 +48,29 @@ func (r *Reader) readInner(found *Finding, f *fields, depth int) (prose string) 
 	return prose
 }
 
-// mayReport says from the start of a text whether it is worth decoding.
-func (r *Reader) mayReport(text string) bool {
-	return r.effect == vocab.EffectShell || strings.HasPrefix(text, "{") || hasErrorPrefix(text) || stockMeaning(text) != Meaning{} || isPythonResult(text) ||
-		startsWithAny(text, exitPhrases) > 0
+// shortened decodes a string, but of a long text only the start, unless its end may have an exit code.
+func (r *Reader) shortened(value literal.Value) string {
+	if len(value.Raw) > maxOutput && !r.isShell() && value.Raw[1] != '{' && !isPythonResult(value.Raw[1:]) {
+		value.Raw, value.Cut = value.Raw[:maxOutput], true
+	}
+	return r.arena.Text(value)
 }
 
-var mcpFields = []string{"content", "iserror", "is_error", "meta", "structured"}
+// firstText returns the first text in one of Copilot's rendered prompt elements, still in quotes.
+func firstText(node string) string {
+	_, rest, _ := strings.Cut(node, `"text":`)
+	text, _ := literal.Scan(rest)
+	return text.Raw
+}
+
+var mcpFields = wordsOf("content|iserror|is_error|meta|structured")
 
 // isMCP reports whether a value is an MCP result, as an object or inside a string.
 func (r *Reader) isMCP(value literal.Value) bool {
 	text := value.Raw
 	if value.Kind == literal.KindString {
 		// Most strings are not one, and their start shows it: here are a brace, quotes and escaped line breaks.
-		if !isPythonResult(text[1:]) && (!strings.HasPrefix(text[1:], "{") || startsWithAny(strings.TrimLeft(text, `{"'\n _`), mcpFields) == 0) {
+		if !isPythonResult(text[1:]) && (!strings.HasPrefix(text[1:], "{") || mcpFields.prefixOf(strings.TrimLeft(text, `{"'\n _`)) == 0) {
 			return false
 		}
 		text = r.arena.Text(value)

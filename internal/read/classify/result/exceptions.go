@@ -21,6 +21,7 @@ var exceptions = []exception{
 	{"MCP", "-32042", waiting},
 	{"MCP", "UrlElicitationRequiredError", waiting},
 	{"OpenAI SDK", "APIUserAbortError", cancelled},
+	{"opencode", "PermissionRejectedError", denied},
 	{"Pydantic AI", "ApprovalRequired", waiting},
 	{"Pydantic AI", "CallDeferred", waitingForEvent},
 	{"Pydantic AI", "RunCancelled", cancelled},
@@ -43,5 +44,7 @@ var aborts = []abort{
 	{of: "JavaScript", whole: "signal is aborted without reason"},
 	{of: "LangGraph", whole: "Abort", notFromCalls: true},
 	{of: "LangGraph", whole: "Aborted", notFromCalls: true},
+	{of: "OpenAI Agents SDK", whole: "Function span cancelled"},
+	{of: "OpenAI Agents SDK", whole: "Tool execution cancelled"},
 	{of: "OpenAI SDK", whole: "Request was aborted"},
 }

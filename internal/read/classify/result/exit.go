@@ -10,22 +10,9 @@ import (
 // noExitCode is what tools report for a command that did not exit.
 const noExitCode = -1
 
-// The phrases are in lower case, and match in any.
-var (
-	exitPhrases = []string{
-		"exit code", "exit_code", "exitcode", "exit status", "exited with", "return code", "return_code", "returncode",
-		"command exited with", "command failed with", "command finished with", "command completed with",
-		"process exited with", "process finished with", "process completed with", "the command exited with",
-		"the command completed with",
-	}
-	exitFillers = []string{"non-zero", "exit", "return", "status", "code"}
-	// footerPhrases start the lines that some shell tools put below the exit code.
-	footerPhrases = []string{"[current working directory", "[python interpreter", "process group pgid:", "background pids:", "signal:"}
-)
-
 // findExitCode returns the field that holds the exit code, if one does.
 func (r *Reader) findExitCode(f *fields) literal.Value {
-	ranCommand := r.effect == vocab.EffectShell || f.hasStreams
+	ranCommand := r.isShell() || f.hasStreams
 	switch {
 	case f.exitCode.Kind != literal.KindNone:
 		return f.exitCode
@@ -35,7 +22,7 @@ func (r *Reader) findExitCode(f *fields) literal.Value {
 		return f.rc
 	case f.hasStreams && r.holdsFailureCode(f.code):
 		return f.code
-	case r.effect == vocab.EffectShell && f.metadata.Kind == literal.KindObject:
+	case r.isShell() && f.metadata.Kind == literal.KindObject:
 		var metadata fields
 		r.readFields(&metadata, f.metadata.Raw)
 		metadata.metadata = literal.Value{}
@@ -54,8 +41,9 @@ func (r *Reader) holdsFailureCode(value literal.Value) bool {
 func isFailureCode(code int32) bool { return code < 200 || code > 204 && code < 1000 }
 
 func (r *Reader) readExitCode(found *Finding, f *fields) {
-	shell := r.effect == vocab.EffectShell
+	shell := r.isShell()
 	code, ok := r.integer(f.exitCode)
+	r.exited = r.exited || ok
 	switch {
 	case shell && f.timedOut.Kind == literal.KindTrue:
 		found.fail(vocab.CauseTimeout, r.describe(f, ""))
@@ -75,14 +63,14 @@ func (r *Reader) readExitCode(found *Finding, f *fields) {
 // readStatedExit notes the exit code that opens or closes a text, and reports whether there is one.
 func (r *Reader) readStatedExit(found *Finding, opening, text string) bool {
 	body := text
-	if r.effect == vocab.EffectShell {
+	if r.isShell() {
 		body = withoutFooter(text)
 	}
 	last := lastStatement(body)
-	if r.quotesFile && strings.Contains(last, "=") {
+	if r.call.EditsFile && !r.isShell() && strings.Contains(last, "=") {
 		last = ""
 	}
-	if r.readExit(found, opening, text, r.effect == vocab.EffectShell) {
+	if r.readExit(found, opening, text, r.isShell()) {
 		// Where a tool puts the code in brackets on the last line, the first line is the command's own.
 		if found.Cause != vocab.CauseNone || !strings.HasSuffix(body[:max(0, len(body)-len(last))], "\n[") {
 			return true
@@ -94,14 +82,35 @@ func (r *Reader) readStatedExit(found *Finding, opening, text string) bool {
 		// This is how Python words a CalledProcessError.
 		last = raised
 	}
+	if tag, ok := strings.CutPrefix(last, "<shellId: "); ok {
+		// Copilot CLI names the shell first.
+		_, last, _ = strings.Cut(tag, " ")
+	}
 	return r.readExit(found, trimOpening(last), text, false)
 }
 
+// readRaisedExit notes an exit code in the words of an error, as in "Error: Exit code 2" and "Error (exit 2): …".
+func (r *Reader) readRaisedExit(found *Finding, opening, text string) bool {
+	if !hasPrefixFold(opening, "error") {
+		return false
+	}
+	if rest, ok := strings.CutPrefix(opening, "Error (exit "); ok {
+		return r.readExit(found, r.arena.Join("exit code ", rest), text, false)
+	}
+	_, rest, _ := strings.Cut(opening, ": ")
+	return r.readExit(found, rest, text, false)
+}
+
+func hasPrefixFold(text, prefix string) bool {
+	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+}
+
 func withoutFooter(text string) string {
-	for range footerPhrases {
+	const maxFooters = 6
+	for range maxFooters {
 		from := max(0, len(text)-maxStatusLine)
 		at := strings.LastIndexByte(text[from:], '\n')
-		if at < 0 || startsWithAny(text[from+at+1:], footerPhrases) == 0 {
+		if at < 0 || footers.prefixOf(text[from+at+1:]) == 0 {
 			break
 		}
 		text = strings.TrimSpace(text[:from+at])
@@ -126,8 +135,6 @@ func lastStatement(text string) string {
 
 func isClosing(c byte) bool { return c == ')' || c == ']' || c == '.' || c == '>' }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 func trimOpening(line string) string {
 	for line != "" && (line[0] == '(' || line[0] == '[' || line[0] == '<' || line[0] == ' ') {
 		line = line[1:]
@@ -138,18 +145,18 @@ func trimOpening(line string) string {
 // readExit notes the exit code that line starts with, and reports whether there is one.
 // Unless lenient, a sentence that merely begins like one does not count.
 func (r *Reader) readExit(found *Finding, line, text string, lenient bool) bool {
-	at := startsWithAny(line, exitPhrases)
+	at := exitSpellings.prefixOf(line)
 	// Without its bracket, "exit 1" is the end of a script.
 	terse := at == 0
 	if terse {
-		if at = startsWithAny(line, []string{"exit "}); at == 0 {
+		if at = len("exit "); !hasPrefixFold(line, "exit ") {
 			return false
 		}
 	}
-	ambiguous := r.effect != vocab.EffectShell && startsWithAny(line, []string{"return"}) > 0
+	ambiguous := !r.isShell() && hasPrefixFold(line, "return")
 	for at > 0 {
 		line = strings.TrimLeft(line[at:], " :=>")
-		at = startsWithAny(line, exitFillers)
+		at = exitFillers.prefixOf(line)
 	}
 	rest := strings.TrimLeft(strings.TrimPrefix(line, "-"), "0123456789")
 	code, ok := parseInteger(line[:len(line)-len(rest)])
@@ -159,7 +166,7 @@ func (r *Reader) readExit(found *Finding, line, text string, lenient bool) bool 
 	if terse && !strings.HasPrefix(rest, "]") || ambiguous && !isFailureCode(code) {
 		return false
 	}
-	if code != 0 {
+	if r.exited = true; code != 0 {
 		// What follows the bracket is the command's own output.
 		remark, _, _ := strings.Cut(rest, ")")
 		found.exit(code, saysTimeout(remark) || code == noExitCode && (saysTimeout(text) || namesTimeout(text)), text)

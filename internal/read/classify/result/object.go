@@ -7,92 +7,19 @@ import (
 	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
-// fields are the top-level members of a result that say how the call went.
-type fields struct {
-	isError, failure, success, status, exitCode, timedOut literal.Value
-	message, output, content, structured, result          literal.Value
-	metadata, toolCalls, response, running, signal        literal.Value
-	// kind and value are those of a content block, or of a tagged output.
-	kind, value literal.Value
-	denied      literal.Value
-	// returnCode, rc and code are not always exit codes.
-	returnCode, rc, code literal.Value
-	// hasStreams is set when there is a stdout or a stderr.
-	hasStreams bool
-	// interrupted is set when the command was stopped, or left to run on.
-	interrupted bool
-	count       int
-}
-
-func (r *Reader) readFields(f *fields, text string) (isObject bool) {
-	members := literal.Open(text)
-	for key, value, ok := members.Member(); ok; key, value, ok = members.Member() {
-		f.count++
-		switch name := r.arena.Text(key); name {
-		case "isError", "is_error":
-			f.isError = value
-		case "error", "Error":
-			f.failure = value
-		case "success", "ok", "successful", "Success":
-			f.success = value
-		case "status", "Status":
-			f.status = value
-		case "exit_code", "exitCode", "exitcode", "ExitCode", "exit_status", "exitStatus":
-			f.exitCode = value
-		case "returncode", "return_code", "returnCode":
-			f.returnCode = value
-		case "rc":
-			f.rc = value
-		case "code":
-			f.code = value
-		case "running", "is_running", "isRunning", "still_running":
-			f.running = value
-		case "interrupted", "timedOutAfterMs", "backgroundTaskId":
-			f.interrupted = f.interrupted || r.isSet(value)
-		case "denied":
-			f.denied = value
-		case "signal":
-			f.signal = value
-		case "type":
-			f.kind = value
-		case "text", "value":
-			f.value = value
-		case "response":
-			f.response = value
-		case "timed_out", "timedOut":
-			f.timedOut = value
-		case "message", "error_message", "errorMessage", "reason", "detail", "exception_info":
-			f.message = value
-		case "stderr", "output", "stdout":
-			f.hasStreams = f.hasStreams || name != "output"
-			if f.output.Empty() || !value.Empty() && name == "stderr" {
-				f.output = value
-			}
-		case "content":
-			f.content = value
-		case "structuredContent", "structured_content":
-			f.structured = value
-		case "result":
-			f.result = value
-		case "metadata":
-			f.metadata = value
-		case "tool_calls":
-			f.toolCalls = value
-		}
-	}
-	if !members.Whole() && strings.HasSuffix(strings.TrimSuffix(text, ")"), " isError=True") {
-		// Python prints the flag last, so it outlives a cut in the middle.
-		f.isError.Kind = literal.KindTrue
-	}
-	return f.count > 0
-}
-
 func (r *Reader) readObject(found *Finding, text string, depth int) (prose string, isObject bool) {
 	var f fields
 	if !r.readFields(&f, text) {
 		return "", false
 	}
 	f.exitCode = r.findExitCode(&f)
+	if f.stdout.Kind == literal.KindString || f.stderr.Kind == literal.KindString {
+		r.streams = [2]literal.Value{f.stdout, f.stderr}
+	} else if f.content.Kind == literal.KindString {
+		r.streams[0] = f.content
+	}
+	r.unclosed = r.unclosed || f.cut
+	r.settled = r.settled || f.hasID || isWhole(f.isError) || isWhole(f.success) || isWhole(f.status) || isWhole(f.failure)
 	prose = r.readInner(found, &f, depth)
 	r.readExitCode(found, &f)
 	if f.isError.Kind == literal.KindTrue || r.isSet(f.failure) || r.isFalse(f.success) {
@@ -101,30 +28,70 @@ func (r *Reader) readObject(found *Finding, text string, depth int) (prose strin
 	if calls, ok := r.integer(f.toolCalls); ok && calls > 0 {
 		found.Nested = uint32(calls)
 	}
-	if f.status.Kind == literal.KindString {
-		r.readStatus(found, &f, prose)
-	}
+	r.readStatus(found, &f, prose)
+	r.readErrors(found, &f)
+	r.readPayload(found, &f, depth)
+	r.readHTTPStatus(found, &f, prose)
+	r.readDeferral(found, &f)
 	return prose, true
+}
+
+func isWhole(value literal.Value) bool { return value.Kind != literal.KindNone && !value.Cut }
+
+// word returns a short string, or the value of a Python enum such as <Status.FAILED: 'failed'>.
+func (r *Reader) word(value literal.Value) string {
+	switch {
+	case len(value.Raw) > maxStatusLine:
+		return ""
+	case value.Kind == literal.KindString:
+		return r.arena.Text(value)
+	case value.Kind == literal.KindWord:
+		name, _, _ := strings.Cut(value.Raw, ":")
+		return shortType(name)
+	default:
+		return ""
+	}
 }
 
 func (r *Reader) readStatus(found *Finding, f *fields, prose string) {
 	// The status that a read returns is that of the job or the order it looked up.
-	own := r.effect != vocab.EffectRead
-	switch status := r.arena.Text(f.status); {
-	case isOneOf(status, "error"), own && isOneOf(status, "failed", "failure"):
-		found.fail(vocab.CauseResult, r.describe(f, prose))
+	own := r.call.Effect != vocab.EffectRead
+	cause, status := vocab.CauseNone, r.word(f.status)
+	switch {
+	case isOneOf(status, "error"), own && isOneOf(status, "failed", "failure", "fail", "errored", "not_found", "unauthorized", "forbidden"):
+		cause = vocab.CauseResult
 	case own && isOneOf(status, "rejected"):
-		found.fail(vocab.CauseRejected, r.describe(f, prose))
-		found.Nested = 0
+		cause = vocab.CauseRejected
 	case own && isOneOf(status, "timeout", "timed_out"):
-		found.fail(vocab.CauseTimeout, r.describe(f, prose))
+		cause = vocab.CauseTimeout
 	case isOneOf(status, "waiting_user"):
 		found.Waiting = true
 	case isOneOf(status, "waiting_event"):
 		found.Waiting, found.ForEvent = true, true
-	case r.effect == vocab.EffectShell && isOneOf(status, "running", "in_progress"):
+	case r.isShell() && isOneOf(status, "running", "in_progress"):
 		found.Unfinished = true
 	}
+	if cause == vocab.CauseNone || r.isWrite() && r.wasGiven(status) {
+		return
+	}
+	if found.fail(cause, r.describe(f, prose)); cause == vocab.CauseRejected {
+		found.Nested = 0
+	}
+}
+
+// readDeferral heeds an MCP result that asks for input, or is the handle of a task that is still at work.
+func (r *Reader) readDeferral(found *Finding, f *fields) {
+	status := ""
+	switch resultType := r.word(f.resultType); {
+	case resultType == "input_required":
+		status = resultType
+	case resultType == "task":
+		status = r.word(f.status)
+	case f.task.Kind == literal.KindObject && literal.Field(f.task.Raw, "taskId") != "":
+		status = literal.Text(literal.Field(f.task.Raw, "status"))
+	}
+	found.Waiting = found.Waiting || status == "input_required"
+	found.Unfinished = found.Unfinished || status == "working"
 }
 
 func (r *Reader) isSet(failure literal.Value) bool {

@@ -8,16 +8,25 @@ var phrases = []phrase{
 	{of: "Agent Framework", prefix: "Tool call invocation rejected.", means: denied},
 	{of: "Agent Framework", prefix: "Error: Argument parsing failed.", means: badArguments},
 
+	{of: "Agno", prefix: "Function call was rejected by the user", means: denied},
+	{of: "Agno", prefix: "Tool call limit reached. Tool call ", means: denied},
+	{of: "Agno", prefix: "Error while decoding function arguments", means: badArguments},
+
+	{of: "Claude Code", prefix: "Error: result (", holds: "exceeds maximum allowed tokens. Output has been saved to", means: harmless},
+	{of: "Claude Code", prefix: "File content (", holds: "exceeds maximum allowed", means: failed},
+	{of: "Claude Code", prefix: "Claude requested permissions to ", holds: "but you haven't granted it yet", means: denied},
+	{of: "Claude Code", prefix: "Permission to use ", holds: " has been denied", means: denied},
+	{of: "Claude Code", prefix: "<tool_use_error>File is in a directory that is denied by your permission settings", means: denied},
 	{of: "Claude Code", prefix: "<tool_use_error>InputValidationError", means: badArguments},
 	{of: "Claude Code", prefix: "<tool_use_error>", means: failed},
 	{of: "Claude Code", prefix: "The user doesn't want to proceed with this tool use", means: denied},
 
-	{of: "Codex", prefix: "patch rejected", suffix: "rejected by user approval settings", means: denied},
-	{of: "Codex", prefix: "patch rejected by user", means: denied},
+	{of: "Codex", prefix: "patch rejected", means: denied},
 	{of: "Codex", prefix: "exec command rejected by user", means: denied},
 	{of: "Codex", prefix: "failed to parse function arguments", means: badArguments},
 
 	{of: "Gemini CLI", prefix: "Tool execution denied by policy", means: denied},
+	{of: "Gemini CLI", prefix: "Tool execution for ", holds: " denied by policy", means: denied},
 
 	{of: "Google ADK", prefix: "This tool call requires confirmation", means: waiting},
 	{of: "Google ADK", prefix: "This tool call is rejected.", means: denied},
@@ -27,6 +36,9 @@ var phrases = []phrase{
 	{of: "LangChain", prefix: "Error: Received tool input did not match expected schema", means: badArguments},
 	{of: "LangChain", prefix: "Error invoking tool '", means: badArguments},
 	{of: "LangChain", prefix: "Error executing tool", means: failed},
+	{of: "LangChain", prefix: "Tool call limit exceeded. Do not ", means: denied},
+	{of: "LangChain", prefix: "Tool '", holds: "' failed after ", means: failed},
+	{of: "LangGraph", prefix: "Error: ", suffix: "Please fix your mistakes.", means: failed},
 	{of: "LangGraph", prefix: "Command(graph=", means: controlFlow},
 
 	{of: "Mastra", prefix: "Tool call was not approved by the user", means: denied},
@@ -38,6 +50,7 @@ var phrases = []phrase{
 	{of: "MCP", prefix: "MCP error -", means: failed},
 	{of: "MCP", prefix: "Error calling tool", means: failed},
 
+	{of: "OpenAI Agents SDK", prefix: "Tool '", holds: "' timed out after ", means: timedOut},
 	{of: "OpenAI Agents SDK", prefix: "Tool execution was not approved", means: denied},
 	{of: "OpenAI Agents SDK", prefix: "An error occurred while parsing tool arguments", means: badArguments},
 	{of: "OpenAI Agents SDK", prefix: "An error occurred while running the tool", means: failed},
@@ -45,6 +58,8 @@ var phrases = []phrase{
 	{of: "opencode", prefix: "The user rejected permission to use this specific tool call", means: denied},
 	{of: "opencode", prefix: "The user has specified a rule which prevents you from using", means: denied},
 	{of: "opencode", prefix: "The ", holds: " tool was called with invalid arguments", means: badArguments},
+
+	{of: "Playwright MCP", prefix: "### Error\n", means: failed},
 
 	{of: "Pydantic AI", prefix: "The tool call was denied.", means: denied},
 	{of: "Pydantic AI", prefix: "Unknown tool name: ", means: badArguments},

@@ -2,62 +2,128 @@ package result
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
-// maxStatusLine is the length of the longest line that is taken for a tool's own words.
-const maxStatusLine = 200
-
-// errorPrefixes start the text that tools and frameworks return in place of raising an error.
-var errorPrefixes = []string{
-	"Error:", "ERROR:", "Error executing tool", "Error executing command", "Error calling tool", "MCP error -",
-	"An error occurred while running the tool", "<tool_use_error>",
-}
-
-// headerPhrases start the lines that some shell tools put above the exit code, in any case.
-var headerPhrases = []string{"chunk id:", "wall time:"}
+const (
+	// maxStatusLine is the length of the longest line that is taken for a tool's own words.
+	maxStatusLine = 200
+	// maxReadError is the length of the longest line from a read that is more likely an error than what was read.
+	maxReadError = 600
+)
 
 func (r *Reader) readProse(found *Finding, text string) {
-	shell := r.effect == vocab.EffectShell
-	for shell && startsWithAny(text, headerPhrases) > 0 {
+	for r.isShell() && headers.prefixOf(text) > 0 {
 		_, text, _ = strings.Cut(text, "\n")
 	}
-	first := firstLine(text)
-	opening := trimOpening(first)
-	if r.readStatedExit(found, opening, text) {
+	opening := trimOpening(firstLine(text))
+	switch {
+	case r.readStatedExit(found, opening, text):
+	case r.readRaisedExit(found, opening, text):
+	case found.heed(stockMeaning(text), text):
+	case r.isShell():
+		r.readShellProse(found, opening, text)
+	case r.readStatusLine(found, text):
+	case r.failsInWords(text) && !r.onlyEchoes(text):
+		found.fail(vocab.CauseResult, withoutHeading(text))
+	case r.unclosed:
+		r.settled = r.settled || achievements.opens(r.lower(undecorated(opening))) > 0
+	}
+}
+
+// readShellProse heeds only the tool's own words. Anything else is what the command printed.
+func (r *Reader) readShellProse(found *Finding, opening, text string) {
+	if r.exited || readNoExit(found, opening, text) {
 		return
 	}
-	switch {
-	case found.heed(stockMeaning(text), text):
-	case hasErrorPrefix(first) || shell && hasErrorPrefix(opening):
-		if _, rest, _ := strings.Cut(first, ": "); !r.readExit(found, rest, text, false) {
-			found.fail(vocab.CauseResult, text)
-		}
-	case !shell && len(first) == len(text) && startsWithErrno(text):
+	rest, isError := strings.CutPrefix(opening, "Error:")
+	if shouted, ok := strings.CutPrefix(opening, "ERROR:"); ok {
+		// This is also how a line of a log starts.
+		rest, isError = shouted, !strings.Contains(text, "\n")
+	}
+	switch rest = strings.TrimSpace(rest); {
+	case shellErrors.prefixOf(opening) > 0, rest != opening && shellErrors.prefixOf(rest) > 0:
 		found.fail(vocab.CauseResult, text)
-	case shell:
-		readNoExit(found, opening, text)
-	case len(first) == len(text) && startsWithAny(opening, timeoutPhrases) > 0:
-		found.fail(vocab.CauseTimeout, text)
+	case isError && (r.call.IsCheck || r.call.Unknown) && !isNil(r.lower(rest)):
+		// Some tools put this word before the stderr of a command that failed.
+		found.fail(vocab.CauseResult, text)
 	}
 }
 
-func firstLine(text string) string {
-	text = text[:min(len(text), maxStatusLine)]
-	if end := strings.IndexByte(text, '\n'); end >= 0 {
-		return text[:end]
-	}
-	return text
-}
-
-func hasErrorPrefix(line string) bool {
-	for _, prefix := range errorPrefixes {
-		if line != "" && line[0] == prefix[0] && strings.HasPrefix(line, prefix) {
+// failsInWords reports whether a text opens with a failure, or is one short line of complaint.
+func (r *Reader) failsInWords(text string) bool {
+	if text[0] == '#' {
+		heading, body, _ := strings.Cut(text, "\n")
+		if isOneOf(undecorated(heading), "error", "error:") && r.call.Effect != vocab.EffectRead {
+			return true
+		}
+		if body = strings.TrimSpace(body); body != "" && body[0] != '#' && r.opensWithFailure(body) {
 			return true
 		}
 	}
-	return false
+	return r.opensWithFailure(text)
+}
+
+func (r *Reader) opensWithFailure(text string) bool {
+	isRead := r.call.Effect == vocab.EffectRead
+	first, rest, _ := strings.Cut(text[:min(len(text), maxReadError)], "\n")
+	isOneLine := len(first) == len(text)
+	if isRead && !isOneLine && !isLongError(first, rest) {
+		return false
+	}
+	if first = firstLine(first); strings.HasPrefix(first, "\x1b[") {
+		first = colours.ReplaceAllString(first, "")
+	}
+	words := undecorated(first)
+	switch marks := first[:len(first)-len(words)]; {
+	case marks == "":
+	case strings.ContainsAny(marks, "✅✓✔"):
+		return false
+	case strings.ContainsAny(marks, "❌⛔🚫") && isOneLine:
+		return true
+	}
+	if named, _ := leadingType(words); strings.HasSuffix(named, "Error") && named != "Error" || strings.HasSuffix(named, "Exception") || startsWithErrno(words) {
+		return true
+	}
+	if strings.ContainsAny(first[:min(1, len(first))], "\"'`") {
+		// A quotation comes first, and must keep its quote to be left out.
+		words = first
+	}
+	line := unquoted(r.lower(words))
+	return openings.opens(line) > 0 || statesFailure(line, isRead) || isOneLine && len(text) <= maxStatusLine && r.complains(line)
+}
+
+// isLongError picks out the errors of several lines that a read is unlikely to have found in a file.
+func isLongError(first, rest string) bool {
+	if strings.Contains(first, " validation error") {
+		return true
+	}
+	return strings.HasPrefix(first, "Error") && (!strings.Contains(rest, "\n") && len(first)+len(rest) < maxReadError-1 || strings.HasPrefix(rest, "    at "))
+}
+
+func (r *Reader) lower(text string) []byte {
+	r.lowered = appendLowered(r.lowered[:0], text)
+	return r.lowered
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text[:min(len(text), maxStatusLine)], "\n")
+	return line
+}
+
+// undecorated drops the marks of a heading, an emoji or a bracket before the first word.
+func undecorated(line string) string {
+	return strings.TrimLeftFunc(line, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' })
+}
+
+// withoutHeading leaves the line that says what went wrong first.
+func withoutHeading(text string) string {
+	if _, body, ok := strings.Cut(text, "\n"); ok && text[0] == '#' && strings.TrimSpace(body) != "" {
+		return strings.TrimSpace(body)
+	}
+	return text
 }
 
 // startsWithErrno reports whether text is a system error as Node.js words it, such as "ENOENT: no such file".
@@ -67,18 +133,4 @@ func startsWithErrno(text string) bool {
 	}
 	code, _, ok := strings.Cut(text, ": ")
 	return ok && isOneOf(code, "EACCES", "EBUSY", "EEXIST", "EISDIR", "EMFILE", "ENOENT", "ENOSPC", "ENOTDIR", "ENOTEMPTY", "EPERM", "EROFS")
-}
-
-// startsWithAny returns the length of the phrase that text starts with, or 0.
-func startsWithAny(text string, phrases []string) int {
-	if text == "" {
-		return 0
-	}
-	const lowerCase = 0x20
-	for _, phrase := range phrases {
-		if text[0]|lowerCase == phrase[0]|lowerCase && len(text) >= len(phrase) && strings.EqualFold(text[:len(phrase)], phrase) {
-			return len(phrase)
-		}
-	}
-	return 0
 }

@@ -1,12 +1,16 @@
-// Package result finds the failure that a tool reports in its result. It goes
-// by the result's structure, and never searches good output for alarming words.
+// Package result says what a tool's result, an error or a model's reply means. It goes by a
+// result's structure and by how it opens, and never searches good output for alarming words.
+//
+// What it knows of other programs stands in tables, each in a file of its own with no logic.
 package result
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
 
+	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/read/literal"
 )
@@ -14,19 +18,41 @@ import (
 // maxEnvelopes is how many quotes and MCP results deep a failure is looked for.
 const maxEnvelopes = 8
 
+// Call is what is known of a call, as far as that bears on what its result means.
+type Call struct {
+	Effect vocab.Effect
+	// Assumed is set when the tool counts as a write only for want of a clue. It may well return an answer in prose.
+	Assumed bool
+	// EditsFile is set for a tool that may show the lines that it changed, or a linter's findings.
+	EditsFile bool
+	// Arguments are as they were recorded. A result may repeat them.
+	Arguments string
+	// IsCheck is set for a command line with a check in it, and Masked if the exit code may be another command's.
+	IsCheck, Masked bool
+	// Unknown is set when the command line, or even the tool, is not known.
+	Unknown bool
+	// Cut is set when the producer says that it shortened the result.
+	Cut bool
+	// ExitCode is one that the producer states outside the result.
+	ExitCode    int64
+	HasExitCode bool
+}
+
 // Finding is what a result says about its call.
 type Finding struct {
 	// Cause is set when the call failed.
-	Cause    vocab.Cause
-	ExitCode int32
-	// Message describes the failure. It is valid until the next Read.
+	Cause                vocab.Cause
+	ExitCode, HTTPStatus int32
+	// Message describes the failure. It is valid until Reset.
 	Message string
 	// Waiting is set for a pause, and ForEvent when it is not for a person.
 	Waiting, ForEvent bool
 	// Denied is set when a person or a policy refused the call.
 	Denied bool
-	// Unfinished is set for a command that has no exit code yet.
+	// Unfinished is set for a command or a task that has not ended yet.
 	Unfinished bool
+	Output     record.Output
+	Sight      record.Sight
 	// Nested is the number of tool calls that a workflow reports.
 	Nested uint32
 }
@@ -43,53 +69,71 @@ func (f *Finding) fail(cause vocab.Cause, message string) {
 func (f *Finding) heed(means Meaning, text string) bool {
 	switch means.Outcome {
 	case vocab.OutcomeError:
-		f.fail(means.Cause, text)
+		f.fail(means.Cause, withoutHeading(text))
 	case vocab.OutcomeWaiting:
 		f.Waiting, f.ForEvent = true, means.ForEvent
 	case vocab.OutcomeDenied:
 		f.Denied = true
 	default:
-		return false
+		return means == harmless
 	}
 	return true
 }
 
-// Exit adds an exit code that the producer states outside the result.
-func (f *Finding) Exit(code int64, output string) {
-	if code != 0 {
-		f.exit(clamp(code), false, output)
-	}
-}
-
 // Reader reads results. Its zero value is ready, and it is not safe for concurrent use.
 type Reader struct {
-	arena  literal.Arena
-	effect vocab.Effect
-	// quotesFile is set when the text may end with lines of a file.
-	quotesFile bool
+	arena literal.Arena
+	// lowered is the memory of the text that is being compared with a table.
+	lowered []byte
+
+	call Call
+	seen
 }
 
-// Read returns what the result of a tool with the given effect says.
-func (r *Reader) Read(text string, effect vocab.Effect) Finding {
-	r.effect, r.quotesFile = effect, false
-	return r.readAll(text)
+// seen is what a Reader has met so far in one result.
+type seen struct {
+	// exited is set once there is an exit code, and settled once anything states the outcome.
+	exited, settled bool
+	// unclosed is set when an object broke off, so that a flag at its end would be lost.
+	unclosed bool
+	// streams are what a command printed, where the result has fields for that.
+	streams [2]literal.Value
 }
 
-// ReadEdit is Read for a tool that edits a file, and may show the lines that it changed.
-func (r *Reader) ReadEdit(text string, effect vocab.Effect) Finding {
-	r.effect, r.quotesFile = effect, effect != vocab.EffectShell
-	return r.readAll(text)
-}
+// Reset makes the memory of the messages found so far available again.
+func (r *Reader) Reset() { r.arena.Reset() }
 
-func (r *Reader) readAll(text string) Finding {
-	r.arena.Reset()
+// Read returns what the result of a call says.
+func (r *Reader) Read(text string, call Call) Finding {
+	r.call, r.seen = call, seen{exited: call.HasExitCode}
 	var found Finding
-	r.read(&found, text, 0)
-	if found.ExitCode == 0 {
+	prose := r.read(&found, text, 0)
+	if call.HasExitCode && call.ExitCode != 0 {
+		found.exit(clamp(call.ExitCode), false, prose)
+	}
+	if found.ExitCode == 0 && found.Message != "" {
 		found.heed(stockMeaning(found.Message), found.Message)
 	}
+	if call.IsCheck || call.Unknown {
+		r.readOutput(&found, prose)
+	}
+	if found == (Finding{}) && !r.settled && !r.exited {
+		found.Sight = r.sight(text, prose)
+	}
+	r.call, r.seen = Call{}, seen{}
 	return found
 }
+
+// Unwrap returns the text inside a result's envelopes, or else the result. It is valid until Reset.
+func (r *Reader) Unwrap(text string) string {
+	prose := r.read(new(Finding), text, 0)
+	r.seen = seen{}
+	return cmp.Or(prose, text)
+}
+
+func (r *Reader) isShell() bool { return r.call.Effect == vocab.EffectShell }
+
+func (r *Reader) isWrite() bool { return r.call.Effect == vocab.EffectWrite }
 
 // read looks for a failure in text, and returns the prose that the envelopes hold.
 func (r *Reader) read(found *Finding, text string, depth int) string {
@@ -98,10 +142,10 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 		return ""
 	}
 	switch {
-	case text[0] == '{' && r.effect == vocab.EffectShell && r.readStatedExit(found, "", text):
+	case text[0] == '{' && r.isShell() && r.readStatedExit(found, "", text):
 		// The object is the command's own output, such as a line of its log.
 		return text
-	case text[0] == '{' || isPythonResult(text):
+	case text[0] == '{' || r.isRepr(text):
 		if prose, ok := r.readObject(found, text, depth); ok {
 			return prose
 		}
@@ -113,9 +157,18 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 		if block, ok := r.firstBlock(text); ok {
 			return r.read(found, block, depth+1)
 		}
+		if isData(text) {
+			return text
+		}
 	}
 	r.readProse(found, text)
 	return text
+}
+
+// isData tells a list of values from a text that opens with a tag, such as [ERROR].
+func isData(list string) bool {
+	rest := strings.TrimLeft(list[1:], " \t\r\n")
+	return rest != "" && strings.IndexByte(`{["'(`, rest[0]) >= 0
 }
 
 // integer reads a whole number, quoted or not, and clamps it to 32 bits.
@@ -127,6 +180,10 @@ func (r *Reader) integer(value literal.Value) (int32, bool) {
 }
 
 func parseInteger(text string) (int32, bool) {
+	if text == "" || !isDigit(text[len(text)-1]) {
+		// ParseInt would allocate its error.
+		return 0, false
+	}
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
 		return 0, false

@@ -12,7 +12,7 @@ import (
 )
 
 func read(text string, effect vocab.Effect) Finding {
-	found := new(Reader).Read(text, effect)
+	found := new(Reader).Read(text, Call{Effect: effect})
 	found.Message = ""
 	return found
 }
@@ -33,7 +33,7 @@ var failures = []string{
 	`{"jsonrpc":"2.0","result":{"content":[],"isError":true}}`,
 	`{"content":[],"structuredContent":{"ok":false}}`,
 	`[{"type":"text","text":"Error: no"}]`,
-	`{"error":{"code":502}}`, `{"error":"no"}`, `{"error":true}`, `{"error":["no"]}`, `{'error': 'no', 'id': None}`,
+	`{"error":{"code":7}}`, `{"error":"no"}`, `{"error":true}`, `{"error":["no"]}`, `{'error': 'no', 'id': None}`,
 	`{"error":"cut sh`,
 	`{"success":false}`, `{"success":0}`, `{"ok":false}`, `{'ok': False}`, `{"successful":false}`,
 	`{"status":"Error"}`, `{"status":"failed"}`,
@@ -47,15 +47,15 @@ var failures = []string{
 var successes = []string{
 	"", "done", "null", mcp("sent", false), printedByPython("the error rate is low, isError=True", "False"),
 	mcp(`{"rows":[{"error":"old"}]}`, false),
-	`{"error":null}`, `{"error":"","errors":[]}`, `{"error":false}`, `{"error":0}`, `{"error":{}}`, `{'error': None}`, `{"error":nu`,
+	`{"error":null}`, `{"error":"","errors":[]}`, `{"error":false}`, `{"error":0}`, `{"error":{}}`, `{'error': None}`,
 	`{"success":true}`, `{"success":3}`, `{"success":null}`, `{"ok":[]}`,
-	`{"status":"cancelled"}`, `{"status":500}`, `{"rows":[{"error":"old"}]}`, `{"result":{"error":"old"}}`, `[{"error":"old"}]`,
+	`{"status":"cancelled"}`, `{"rows":[{"error":"old"}]}`, `{"result":{"error":"old"}}`, `[{"error":"old"}]`,
 	`{"note":"\"error\": true"}`, `{"exit_code":0,"output":"Error: expected"}`,
-	"Sent.\nError: only on the second line", "Errors: 0", "Error rates fell", "error: lower case is a compiler's",
-	"Exit code 1 means that the file was not found", "The manual explains exit code 2", "exit code 0\nError: expected",
+	"Sent.\nError: only on the second line", "Errors: 0", "Error rates fell",
+	"Exit code 1 means that nothing matched", "The manual explains exit code 2", "exit code 0\nError: expected",
 	"Request timed out errors fell.\nGood.",
 	`{"result":"sent"}`, `{"job":7,"result":"Error: old"}`, `{"response":{"error":"old"}}`, `{"type":"log","text":"Error: old"}`,
-	`{"exit_code":0,"output":` + strconv.Quote(mcp("x", true)) + `}`, `{"result":"`,
+	`{"exit_code":0,"output":` + strconv.Quote(mcp("x", true)) + `}`,
 	`{"return_code":"88213"}`, `{"returnCode":200}`, "Return code: 5521", `{"code":7}`, `{"rc":1}`, `{"code":200,"stdout":""}`, "#!/bin/sh\nexit 1",
 }
 
@@ -148,8 +148,8 @@ func TestOutputThatStartsWithAnObject(t *testing.T) {
 }
 
 func TestAnEditMayQuoteAnExitCode(t *testing.T) {
-	assert.Zero(t, new(Reader).ReadEdit("Edited a.py:\nexit_code = 1", vocab.EffectWrite))
-	assert.Equal(t, vocab.CauseExitCode, new(Reader).ReadEdit("no such hunk\nExit code: 1", vocab.EffectWrite).Cause)
+	assert.Zero(t, new(Reader).Read("Edited a.py:\nexit_code = 1", Call{Effect: vocab.EffectWrite, EditsFile: true}))
+	assert.Equal(t, vocab.CauseExitCode, new(Reader).Read("no such hunk\nExit code: 1", Call{Effect: vocab.EffectWrite, EditsFile: true}).Cause)
 }
 
 func TestWorkflowStatuses(t *testing.T) {
@@ -174,7 +174,7 @@ func TestMessages(t *testing.T) {
 		`{"success":false,"message":"no seat"}`:         "no seat",
 		`{"exit_code":1,"stdout":"a","stderr":"b"}`:     "b",
 	} {
-		assert.Equal(t, want, new(Reader).Read(text, vocab.EffectWrite).Message, text)
+		assert.Equal(t, want, new(Reader).Read(text, Call{Effect: vocab.EffectWrite}).Message, text)
 	}
 }
 
@@ -208,7 +208,7 @@ func TestDiagnose(t *testing.T) {
 		{"", "connect ECONNREFUSED", Diagnosis{}},
 		{"", "boom\n  at listOnTimeout (timed out)", Diagnosis{}},
 	} {
-		assert.Equal(t, tt.want, Diagnose(tt.errorType, tt.message), "%s %s", tt.errorType, tt.message)
+		assert.Equal(t, tt.want, Diagnose(tt.errorType, tt.message, 0), "%s %s", tt.errorType, tt.message)
 	}
 }
 
@@ -222,6 +222,6 @@ func FuzzRead(f *testing.F) {
 			require.True(t, found.ExitCode == 0 || found.Cause != vocab.CauseNone)
 			require.Equal(t, found, read(strings.TrimSpace(text)+"\n", effect))
 		}
-		Diagnose(text, text)
+		Diagnose(text, text, 0)
 	})
 }

@@ -18,6 +18,9 @@ type Meaning struct {
 }
 
 var (
+	// harmless is a result that only sounds like an error.
+	harmless        = Meaning{Outcome: vocab.OutcomeOK, Cause: vocab.CauseResult}
+	timedOut        = Meaning{Outcome: vocab.OutcomeError, Cause: vocab.CauseTimeout}
 	controlFlow     = Meaning{Outcome: vocab.OutcomeOK}
 	waiting         = Meaning{Outcome: vocab.OutcomeWaiting}
 	waitingForEvent = Meaning{Outcome: vocab.OutcomeWaiting, ForEvent: true}

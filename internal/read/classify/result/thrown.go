@@ -16,7 +16,7 @@ func ReadError(errorType, message string, fromCall bool) (means Meaning, named s
 	if means == (Meaning{}) && (isAbort(text, fromCall) || isAbort(headline(message), fromCall)) {
 		means = cancelled
 	}
-	if means == failed || means.Outcome == vocab.OutcomeCancelled && (mentionsDeadline(text) || mentionsDeadline(errorType) || mentionsDeadline(named)) {
+	if means == failed || means == harmless || means.Outcome == vocab.OutcomeCancelled && (mentionsDeadline(text) || mentionsDeadline(errorType) || mentionsDeadline(named)) {
 		return Meaning{}, named
 	}
 	return means, named
@@ -66,9 +66,7 @@ func leadingType(message string) (named, text string) {
 	return named, strings.TrimLeft(text, ": ")
 }
 
-func isTypeByte(c byte) bool { return c == '.' || c == '_' || isDigit(c) || isLetter(c) }
-
-func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+func isTypeByte(c byte) bool { return c == '.' || isWordByte(c) }
 
 func headline(message string) string {
 	line, _, _ := strings.Cut(message[:min(len(message), maxDiagnosed)], "\n")
