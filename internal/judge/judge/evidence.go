@@ -42,21 +42,24 @@ func (d *draft) evidence(limit int) []report.Failure {
 			if f.RedoneBy.Span.Trace != d.Report.Run.TraceID {
 				evidence[i].RedoneByTraceID = f.RedoneBy.Span.Trace
 			}
-			evidence[i].ChangedArguments = changedArguments(action, &f.RedoneBy.Tool.Action)
+			evidence[i].ChangedArguments = changedArguments(call, &f.RedoneBy.Tool.Action)
 		}
 	}
 	return evidence
 }
 
 // changedArguments names the arguments that were added, dropped or changed.
-func changedArguments(before, after *record.Action) []string {
+func changedArguments(failure *assemble.Call, after *record.Action) []string {
+	before := &failure.Tool.Action
+	// A failure from a journal of version 1 has no category, and does not say how its arguments were spelled.
+	isSpelled := failure.Result.Category != vocab.CategoryNone
 	if before.Identity == 0 || after.Identity == 0 {
 		return nil
 	}
 	var names []string
 	for _, argument := range slices.Concat(before.Arguments, after.Arguments) {
 		was, is := findArgument(before, argument.Name), findArgument(after, argument.Name)
-		if argument.Name != "" && (was == nil || is == nil || was.Value != is.Value) {
+		if argument.Name != "" && (was == nil || is == nil || !was.SameValue(is) || isSpelled && was.Value != is.Value) {
 			names = append(names, argument.Name)
 		}
 	}

@@ -219,7 +219,7 @@ func (a *Arguments) AppendTo(list []record.Argument) []record.Argument {
 		for i := range a.list {
 			if arg := &a.list[i]; arg.namesTarget == namesTarget && len(list) < limit {
 				list = append(list, record.Argument{
-					Name: arg.shown, Value: uint32(arg.digest.Lo)<<record.SpellingBits | arg.spelling(), Gist: arg.gist,
+					Name: arg.shown, Value: uint32(arg.digest.Lo)>>record.SpellingBits<<record.SpellingBits | arg.spelling(), Gist: arg.gist,
 					NamesTarget: namesTarget, Qualifies: a.qualifies(arg), Handle: arg.role == roleHandle, Batch: arg.isBatch,
 				})
 			}
