@@ -2,6 +2,8 @@ package assemble
 
 import (
 	"cmp"
+	"slices"
+	"sort"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -32,6 +34,13 @@ func (t *turn) add(n *node) {
 	}
 }
 
+func (t *turn) conversation() string {
+	if t.inConversation == nil {
+		return ""
+	}
+	return t.inConversation.Conversation
+}
+
 func (t *turn) id() string {
 	if t.named != nil {
 		return t.named.runID
@@ -39,13 +48,12 @@ func (t *turn) id() string {
 	return t.first.Trace.String() + "-" + t.spanID.String()
 }
 
-// findTurns gives each node its turn. Pieces whose turn has not ended, and so has
-// no span yet, are put together by their missing parent and their conversation.
+// findTurns gives each node its turn. A piece with no turn's span above it is put together by its missing parent.
 func (t *tree) findTurns() {
 	var (
-		open      []*turn
-		byMissing = map[vocab.SpanID]*turn{}
-		missing   = map[*node]vocab.SpanID{}
+		whole, pieces []*turn
+		byMissing     = map[vocab.SpanID]*turn{}
+		missing       = map[*node]vocab.SpanID{}
 	)
 	for _, n := range t.parentsFirst {
 		if missing[n] = n.Parent; n.parent != nil {
@@ -55,10 +63,11 @@ func (t *tree) findTurns() {
 		case n.turn != nil:
 		case n.Turn.Part == record.PartWhole:
 			n.turn = &turn{span: n, spanID: n.ID}
+			whole = append(whole, n.turn)
 		case n.Turn.Part == record.PartInside:
 			if byMissing[missing[n]] == nil {
 				byMissing[missing[n]] = &turn{spanID: missing[n]}
-				open = append(open, byMissing[missing[n]])
+				pieces = append(pieces, byMissing[missing[n]])
 			}
 			n.turn = byMissing[missing[n]]
 		default:
@@ -66,21 +75,51 @@ func (t *tree) findTurns() {
 		}
 		n.turn.add(n)
 	}
+	if len(pieces) == 0 {
+		return
+	}
+	homes := placePieces(pieces, whole)
+	for _, n := range t.parentsFirst {
+		if home := homes[n.turn]; home != nil {
+			n.turn = home
+		}
+	}
+}
 
-	earliest := map[string]*turn{}
-	for _, piece := range open {
-		if piece.inConversation == nil {
+// placePieces gives each piece the turn of its conversation that was under way, as when a span between
+// them was lost. The rest of a conversation's pieces are of a turn that has not ended, and go with the earliest.
+func placePieces(pieces, whole []*turn) map[*turn]*turn {
+	byStart := func(a, b *turn) int {
+		return cmp.Or(cmp.Compare(a.first.Start, b.first.Start), compareNodes(a.first, b.first))
+	}
+	slices.SortFunc(pieces, byStart)
+	slices.SortFunc(whole, byStart)
+	ended := map[string][]*turn{}
+	for _, t := range whole {
+		ended[t.conversation()] = append(ended[t.conversation()], t)
+	}
+	homes, open := map[*turn]*turn{}, map[string]*turn{}
+	for _, piece := range pieces {
+		conversation, at := piece.conversation(), piece.first.Start
+		if conversation == "" {
 			continue
 		}
-		if known := earliest[piece.inConversation.Conversation]; known == nil || piece.first.Start < known.first.Start {
-			earliest[piece.inConversation.Conversation] = piece
+		// A turn's span does not name its conversation, so one that has lost its only call has none.
+		if homes[piece] = cmp.Or(underWay(ended[conversation], at), underWay(ended[""], at)); homes[piece] == nil {
+			open[conversation] = cmp.Or(open[conversation], piece)
+			homes[piece] = open[conversation]
 		}
 	}
-	for _, n := range t.parentsFirst {
-		if n.turn != nil && n.turn.span == nil && n.turn.inConversation != nil {
-			n.turn = earliest[n.turn.inConversation.Conversation]
-		}
+	return homes
+}
+
+// underWay returns the last of the turns to have started by a time, unless it had ended too.
+func underWay(turns []*turn, at record.Time) *turn {
+	next := sort.Search(len(turns), func(i int) bool { return turns[i].first.Start > at })
+	if next == 0 || turns[next-1].span.End <= at {
+		return nil
 	}
+	return turns[next-1]
 }
 
 // setAside makes steps of the model calls that are no part of the agent's work.
