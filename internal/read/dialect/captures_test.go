@@ -1,7 +1,6 @@
 package dialect_test
 
 import (
-	"bytes"
 	"cmp"
 	"flag"
 	"fmt"
@@ -13,11 +12,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/consumer/consumertest"
-	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.opentelemetry.io/collector/processor/processortest"
 
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/state/engine"
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 	"github.com/runfailure/runfailure/internal/wire"
 	"github.com/runfailure/runfailure/processor/runfailure"
 )
@@ -44,9 +43,7 @@ func TestCaptures(t *testing.T) {
 			var got strings.Builder
 			for _, path := range paths {
 				fmt.Fprintln(&got, strings.TrimSuffix(filepath.Base(path), captureSuffix))
-				for _, verdict := range judgeFile(t, path) {
-					describeReport(&got, &verdict)
-				}
+				got.WriteString(describeFile(t, path))
 			}
 			golden := filepath.Join("testdata", framework+".golden")
 			if *update {
@@ -59,27 +56,47 @@ func TestCaptures(t *testing.T) {
 	}
 }
 
-func judgeFile(t *testing.T, path string) []report.Report {
+// describeFile gives a capture's verdicts, and those of its spans alone if they differ.
+func describeFile(t *testing.T, path string) string {
 	t.Helper()
-	text, err := os.ReadFile(path)
+	capture, err := agenttest.ReadCapture(path)
 	require.NoError(t, err)
-	return judge(t, func(consume func(ptrace.Traces) error) {
-		for line := range bytes.Lines(text) {
-			traces, err := new(ptrace.JSONUnmarshaler).UnmarshalTraces(line)
-			require.NoError(t, err)
-			require.NoError(t, consume(traces))
+	verdicts := describeCapture(t, capture)
+	if len(capture.Logs) > 0 {
+		if alone := describeCapture(t, agenttest.Capture{Traces: capture.Traces}); alone != verdicts {
+			verdicts += " without logs\n" + alone
 		}
-	})
+	}
+	return verdicts
 }
 
-// judge returns the verdicts on the spans that send delivers, earliest run first.
-func judge(t *testing.T, send func(func(ptrace.Traces) error)) []report.Report {
+func describeCapture(t *testing.T, capture agenttest.Capture) string {
+	t.Helper()
+	var out strings.Builder
+	for _, verdict := range judge(t, capture) {
+		describeReport(&out, &verdict)
+	}
+	return out.String()
+}
+
+// judge returns the verdicts on a capture, earliest run first.
+func judge(t *testing.T, capture agenttest.Capture) []report.Report {
 	t.Helper()
 	factory, sink := runfailure.NewFactory(), new(consumertest.TracesSink)
-	processor, err := factory.CreateTraces(t.Context(), processortest.NewNopSettings(factory.Type()), factory.CreateDefaultConfig(), sink)
+	settings, config := processortest.NewNopSettings(factory.Type()), factory.CreateDefaultConfig()
+	processor, err := factory.CreateTraces(t.Context(), settings, config, sink)
+	require.NoError(t, err)
+	logsProcessor, err := factory.CreateLogs(t.Context(), settings, config, consumertest.NewNop())
 	require.NoError(t, err)
 	require.NoError(t, processor.Start(t.Context(), engine.OfflineHost{}))
-	send(func(traces ptrace.Traces) error { return processor.ConsumeTraces(t.Context(), traces) })
+	require.NoError(t, logsProcessor.Start(t.Context(), engine.OfflineHost{}))
+	for _, traces := range capture.Traces {
+		require.NoError(t, processor.ConsumeTraces(t.Context(), traces))
+	}
+	for _, logs := range capture.Logs {
+		require.NoError(t, logsProcessor.ConsumeLogs(t.Context(), logs))
+	}
+	require.NoError(t, logsProcessor.Shutdown(t.Context()))
 	require.NoError(t, processor.Shutdown(t.Context()))
 
 	var reports []report.Report

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
@@ -17,13 +16,8 @@ var runStart = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func verdictOn(t *testing.T, root agenttest.Step) string {
 	t.Helper()
-	var out strings.Builder
-	for _, verdict := range judge(t, func(consume func(ptrace.Traces) error) {
-		require.NoError(t, consume(agenttest.Batch(root.Spans(1, runStart)...)))
-	}) {
-		describeReport(&out, &verdict)
-	}
-	return strings.Join(strings.Fields(out.String()), " ")
+	capture := agenttest.Capture{Traces: []ptrace.Traces{agenttest.Batch(root.Spans(1, runStart)...)}}
+	return strings.Join(strings.Fields(describeCapture(t, capture)), " ")
 }
 
 func TestClaudeCodeRun(t *testing.T) {
