@@ -50,7 +50,7 @@ func TestARequestOfTheLargestPromptSpansFitsTheReceiver(t *testing.T) {
 	traffic.Batch = 1
 	largest := 0
 	for span := traffic.Next(); span.SpanCount() > 0; span = traffic.Next() {
-		largest = max(largest, new(ptrace.ProtoMarshaler).TracesSize(span))
+		largest = max(largest, new(ptrace.ProtoMarshaler).TracesSize(span.Traces))
 	}
 	assert.Less(t, largest*promptBatchSpans, 4<<20)
 }
@@ -71,7 +71,7 @@ func TestSinkNoticesWhatIsWrong(t *testing.T) {
 	}{
 		"a lost span":         {ptrace.NewTraces(), spans + 1, 0, "1 of 22 spans were lost"},
 		"a span never sent":   {ptrace.NewTraces(), spans - 1, 0, "only 20 were sent"},
-		"a repeated span":     {oneRun().Next(), spans, 0, "arrived twice"},
+		"a repeated span":     {oneRun().Next().Traces, spans, 0, "arrived twice"},
 		"a missing verdict":   {ptrace.NewTraces(), spans, 1, "0 runs have a verdict, and 1 should"},
 		"an unwanted verdict": {verdict(vocab.ClosedByRoot), spans, 0, "1 runs have a verdict, and 0 should"},
 		"a run given up":      {verdict(vocab.ClosedByLimit), spans, 1, "not judged whole"},

@@ -17,18 +17,20 @@ import (
 )
 
 type options struct {
-	collector, captures, profiles string
-	scenarios                     string
-	serial                        bool
-	repeats                       int
-	runs, open, calls, rate       int
-	drain                         time.Duration
+	collector, profiles     string
+	captures, coding        string
+	scenarios               string
+	serial                  bool
+	repeats                 int
+	runs, open, calls, rate int
+	drain                   time.Duration
 }
 
 func main() {
 	var o options
 	flag.StringVar(&o.collector, "collector", "../bin/otelcol-runfailure", "the collector to measure")
 	flag.StringVar(&o.captures, "captures", "../testdata/frameworks", "`folder` of framework captures")
+	flag.StringVar(&o.coding, "coding", "../testdata/coding", "`folder` of coding agents' captures")
 	flag.StringVar(&o.profiles, "profiles", "", "write a CPU profile of each collector to this `folder`, which adds to its cost")
 	flag.StringVar(&o.scenarios, "scenarios", strings.Join(scenarioNames(), ","), "scenarios to run, with commas between")
 	flag.BoolVar(&o.serial, "serial", false, "run one scenario at a time")

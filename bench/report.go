@@ -29,6 +29,8 @@ var comparisons = []comparison{
 	{"CPU with `storage`, against pass-through", cpu, "storage", "pass", 2},
 	{"CPU with 100 KB prompts, against pass-through", cpu, "prompts", "prompts-pass", 1.3},
 	{"CPU with no agent spans, against pass-through", cpu, "web", "web-pass", 1.05},
+	{"CPU with coding agents' spans and logs, against pass-through", cpu, "coding", "coding-pass", 1.5},
+	{"CPU with no agent logs, against pass-through", cpu, "web-logs", "web-logs-pass", 1.05},
 	{"Peak RSS, against `tail_sampling`", rss, "runfailure", "tail-sampling", 0.6},
 	{"CPU with ten times the open runs, against the usual load", cpu, "many-runs", "runfailure", 1.3},
 	{"CPU with ten times the calls in a run, against the usual load", cpu, "long-runs", "runfailure", 1.3},

@@ -36,6 +36,11 @@ var waves = []wave{{
 	{"prompts", "100 KB prompts: runfailure", []string{"runfailure"}, promptLoad},
 	{"web-pass", "No agent spans: pass-through", nil, webLoad},
 	{"web", "No agent spans: runfailure", []string{"runfailure"}, webLoad},
+}, {
+	{"coding-pass", "Coding agents: pass-through", []string{"logs"}, codingLoad},
+	{"coding", "Coding agents: runfailure", []string{"logs", "runfailure", "runfailure_logs"}, codingLoad},
+	{"web-logs-pass", "No agent logs: pass-through", []string{"logs"}, webLogsLoad},
+	{"web-logs", "No agent logs: runfailure", []string{"logs", "runfailure", "runfailure_logs"}, webLogsLoad},
 }}
 
 const (
@@ -70,6 +75,16 @@ func longRunsLoad(o options, seed uint64) (*load.Load, error) {
 
 func webLoad(o options, seed uint64) (*load.Load, error) {
 	return load.Web(seed, o.shapeFor(load.WebSpans)), nil
+}
+
+func webLogsLoad(o options, seed uint64) (*load.Load, error) {
+	return load.WebLogs(seed, o.shapeFor(load.WebSpans)), nil
+}
+
+// codingLoad has a fifth of the runs, and a rate at which it lasts about as long as the others.
+func codingLoad(o options, seed uint64) (*load.Load, error) {
+	shape := load.Shape{Traces: max(1, o.runs/5), Open: max(1, o.open/10), Batch: batchSpans, Rate: max(1, o.rate/2)}
+	return load.Coding(seed, shape, o.coding)
 }
 
 // promptLoad has a tenth of the runs, and a rate at which it lasts about as long as the others.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog/plogotlp"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 	"google.golang.org/grpc"
@@ -16,7 +17,7 @@ import (
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
-// sink is an OTLP gRPC backend that notes which spans and verdicts arrive.
+// sink is an OTLP gRPC backend that notes which spans, log records and verdicts arrive.
 type sink struct {
 	ptraceotlp.UnimplementedGRPCServer
 	addr   string
@@ -42,6 +43,7 @@ func startSink() (*sink, error) {
 		judged: map[pcommon.TraceID]struct{}{},
 	}
 	ptraceotlp.RegisterGRPCServer(s.server, s)
+	plogotlp.RegisterGRPCServer(s.server, &logSink{sink: s})
 	go func() { _ = s.server.Serve(listener) }() // it ends with close
 	return s, nil
 }
@@ -57,7 +59,7 @@ func (s *sink) Export(_ context.Context, request ptraceotlp.ExportRequest) (ptra
 				if wire.IsVerdict(span) {
 					s.noteVerdict(span)
 				} else {
-					s.noteSpan(span)
+					s.note(load.Number(span.SpanID()))
 				}
 			}
 		}
@@ -65,8 +67,25 @@ func (s *sink) Export(_ context.Context, request ptraceotlp.ExportRequest) (ptra
 	return ptraceotlp.NewExportResponse(), nil
 }
 
-func (s *sink) noteSpan(span ptrace.Span) {
-	number := load.Number(span.SpanID())
+type logSink struct {
+	plogotlp.UnimplementedGRPCServer
+	sink *sink
+}
+
+func (l *logSink) Export(_ context.Context, request plogotlp.ExportRequest) (plogotlp.ExportResponse, error) {
+	l.sink.mu.Lock()
+	defer l.sink.mu.Unlock()
+	for _, resource := range request.Logs().ResourceLogs().All() {
+		for _, scope := range resource.ScopeLogs().All() {
+			for _, log := range scope.LogRecords().All() {
+				l.sink.note(load.LogNumber(log))
+			}
+		}
+	}
+	return plogotlp.NewExportResponse(), nil
+}
+
+func (s *sink) note(number uint64) {
 	if _, seen := s.spans[number]; seen {
 		s.fault = fmt.Errorf("span %d arrived twice", number)
 	}

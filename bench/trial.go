@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"go.opentelemetry.io/collector/pdata/plog/plogotlp"
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
@@ -114,27 +115,35 @@ func (t *trial) measure(ctx context.Context, offset, drain time.Duration) (m mea
 	return m, t.sink.check(m.spans, m.judged)
 }
 
-// send paces requests from start on, one at a time and without retries, and returns the number of spans.
+// send paces requests from start on, one at a time and without retries, and returns the number of spans and log records.
 func send(ctx context.Context, addr string, traffic *load.Load, start time.Time) (spans int, err error) {
 	conn, err := grpc.NewClient(addr, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
 	if err != nil {
 		return 0, err
 	}
 	defer conn.Close()
-	client := ptraceotlp.NewGRPCClient(conn)
-	for batch := traffic.Next(); batch.SpanCount() > 0; batch = traffic.Next() {
+	for batch := traffic.Next(); batch.Len() > 0; batch = traffic.Next() {
 		if err := sleep(ctx, time.Until(start.Add(timeFor(spans, traffic.Rate)))); err != nil {
 			return spans, err
 		}
-		requestCtx, cancel := context.WithTimeout(ctx, requestTimeout)
-		_, err := client.Export(requestCtx, ptraceotlp.NewExportRequestFromTraces(batch))
-		cancel()
-		if err != nil {
+		if err := export(ctx, conn, batch); err != nil {
 			return spans, fmt.Errorf("after %d spans: %w", spans, err)
 		}
-		spans += batch.SpanCount()
+		spans += batch.Len()
 	}
 	return spans, nil
+}
+
+func export(ctx context.Context, conn *grpc.ClientConn, batch load.Batch) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	if batch.Logs.LogRecordCount() > 0 {
+		_, err = plogotlp.NewGRPCClient(conn).Export(ctx, plogotlp.NewExportRequestFromLogs(batch.Logs))
+	}
+	if err == nil && batch.SpanCount() > 0 {
+		_, err = ptraceotlp.NewGRPCClient(conn).Export(ctx, ptraceotlp.NewExportRequestFromTraces(batch.Traces))
+	}
+	return err
 }
 
 func timeFor(spans, rate int) time.Duration {

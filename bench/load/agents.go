@@ -30,7 +30,7 @@ type agents struct {
 
 func (a agents) size(int) int { return a.calls + 1 }
 
-func (a agents) write(batch ptrace.Traces, t *trace) {
+func (a agents) write(batch Batch, t *trace) {
 	span := t.appendFlat(batch, "loadgen-agent")
 	attrs := span.Attributes()
 	attrs.PutStr("gen_ai.conversation.id", fmt.Sprintf("conv-%08d", t.index))

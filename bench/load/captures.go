@@ -92,7 +92,7 @@ type captures []*capture
 
 func (all captures) size(index int) int { return len(all[index%len(all)].spans) }
 
-func (all captures) write(batch ptrace.Traces, t *trace) {
+func (all captures) write(batch Batch, t *trace) {
 	c := all[t.index%len(all)]
 	resource := batch.ResourceSpans().AppendEmpty()
 	c.spans[t.sent-1].CopyTo(resource)

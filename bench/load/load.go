@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
@@ -19,8 +20,21 @@ type Shape struct {
 	Batch, Rate int
 }
 
+// Batch is what is sent at once: a request of each signal, either of which may be empty.
+type Batch struct {
+	ptrace.Traces
+	Logs plog.Logs
+
+	// spansOf and logsOf are for a source that gives each trace a resource.
+	spansOf map[*trace]ptrace.ResourceSpans
+	logsOf  map[*trace]plog.ResourceLogs
+}
+
+// Len is the number of spans and log records.
+func (b Batch) Len() int { return b.SpanCount() + b.Logs.LogRecordCount() }
+
 // Load interleaves traces at random. Span ids count up from 1 without gaps, so
-// that a sink can tell exactly what is missing.
+// that a sink can tell exactly what is missing. A log record counts as a span.
 type Load struct {
 	Shape
 	// Runs is how many of the traces are agent runs.
@@ -37,7 +51,7 @@ type source interface {
 	// size is the number of spans in the trace with this index.
 	size(index int) int
 	// write adds the trace's span number t.sent to the batch.
-	write(batch ptrace.Traces, t *trace)
+	write(batch Batch, t *trace)
 }
 
 type trace struct {
@@ -50,9 +64,9 @@ type trace struct {
 
 func newRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
-// Next returns the next request, which is empty once the load is over.
-func (l *Load) Next() ptrace.Traces {
-	batch := ptrace.NewTraces()
+// Next returns the next batch, which is empty once the load is over.
+func (l *Load) Next() Batch {
+	batch := Batch{ptrace.NewTraces(), plog.NewLogs(), map[*trace]ptrace.ResourceSpans{}, map[*trace]plog.ResourceLogs{}}
 	for range l.Batch {
 		for len(l.open) < l.Open && l.started < l.Traces {
 			l.open = append(l.open, l.startTrace())
@@ -91,9 +105,24 @@ func (t *trace) spanID(position int) (id pcommon.SpanID) {
 // Number is a span's place in its load, counted from 1.
 func Number(id pcommon.SpanID) uint64 { return binary.BigEndian.Uint64(id[:]) }
 
+// numberKey holds a log record's number.
+const numberKey = "log.record.uid"
+
+func (t *trace) number(log plog.LogRecord) {
+	log.Attributes().PutInt(numberKey, int64(t.spansBefore+t.sent))
+}
+
+// LogNumber is a log record's place in its load, or 0 if it has lost it.
+func LogNumber(log plog.LogRecord) uint64 {
+	if value, ok := log.Attributes().Get(numberKey); ok {
+		return uint64(value.Int())
+	}
+	return 0
+}
+
 // appendFlat adds the next span of a trace whose last span is the root and
 // the parent of all the others. The batch gets one resource and one scope.
-func (t *trace) appendFlat(batch ptrace.Traces, service string) ptrace.Span {
+func (t *trace) appendFlat(batch Batch, service string) ptrace.Span {
 	if batch.ResourceSpans().Len() == 0 {
 		resource := batch.ResourceSpans().AppendEmpty()
 		resource.Resource().Attributes().PutStr("service.name", service)

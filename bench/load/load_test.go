@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -12,7 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
 func drain(l *Load) (spans []ptrace.Span) {
@@ -42,7 +46,7 @@ func TestAgentLoadDoesNotChange(t *testing.T) {
 			span.SetStartTimestamp(0)
 			span.SetEndTimestamp(0)
 		}
-		data, err := new(ptrace.ProtoMarshaler).MarshalTraces(batch)
+		data, err := new(ptrace.ProtoMarshaler).MarshalTraces(batch.Traces)
 		require.NoError(t, err)
 		digest.Write(data)
 	}
@@ -95,8 +99,33 @@ func TestEveryCapturedRunHasLongValidPrompts(t *testing.T) {
 	assert.Len(t, withHistory, l.Traces)
 }
 
+func TestLogRecordsAreNumberedWithTheSpans(t *testing.T) {
+	shape := Shape{Traces: 40, Open: 5, Batch: 16}
+	coding, err := Coding(1, shape, "../../testdata/coding")
+	require.NoError(t, err)
+	for name, l := range map[string]*Load{"coding": coding, "web": WebLogs(1, shape)} {
+		var numbers []uint64
+		for batch := l.Next(); batch.Len() > 0; batch = l.Next() {
+			for _, item := range (agenttest.Capture{Traces: []ptrace.Traces{batch.Traces}, Logs: []plog.Logs{batch.Logs}}).Items() {
+				if len(item.Logs) > 0 {
+					numbers = append(numbers, LogNumber(item.Log()))
+				} else {
+					numbers = append(numbers, Number(item.Span().SpanID()))
+				}
+			}
+		}
+		slices.Sort(numbers)
+		require.Greater(t, len(numbers), shape.Traces, name)
+		for i, number := range numbers {
+			require.EqualValues(t, i+1, number, name)
+		}
+	}
+}
+
 func TestCapturesNameWhatIsWrong(t *testing.T) {
 	_, err := Captures(1, Shape{}, fstest.MapFS{})
+	assert.ErrorContains(t, err, "found no captures")
+	_, err = Coding(1, Shape{}, t.TempDir())
 	assert.ErrorContains(t, err, "found no captures")
 	_, err = Captures(1, Shape{}, fstest.MapFS{"some/clean.otlp.jsonl": {Data: []byte("{")}})
 	assert.ErrorContains(t, err, "some/clean.otlp.jsonl")

@@ -22,7 +22,7 @@ type web struct{ rng *rand.Rand }
 
 func (web) size(int) int { return WebSpans }
 
-func (w web) write(batch ptrace.Traces, t *trace) {
+func (w web) write(batch Batch, t *trace) {
 	span := t.appendFlat(batch, "loadgen-shop")
 	attrs := span.Attributes()
 	failed := w.rng.Float64() < errorRate

@@ -1,0 +1,4 @@
+service:
+  pipelines:
+    logs:
+      processors: [run_failure]
