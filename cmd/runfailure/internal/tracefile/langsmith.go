@@ -58,8 +58,12 @@ func describeLangSmithModel(m members, span exportedSpan) {
 	if nested := m["token_usage"]; nested.IsObject() {
 		usage = nested.Map()
 	}
-	putValue(attrs, "gen_ai.usage.input_tokens", usage["prompt_tokens"])
-	putValue(attrs, "gen_ai.usage.output_tokens", usage["completion_tokens"])
+	// The server adds up the totals, so a run that an SDK saved has only this.
+	if reported := m["extra"].Get("metadata.usage_metadata"); !usage["prompt_tokens"].Bool() && reported.IsObject() {
+		usage = reported.Map()
+	}
+	putValue(attrs, "gen_ai.usage.input_tokens", usage.get("prompt_tokens", "input_tokens"))
+	putValue(attrs, "gen_ai.usage.output_tokens", usage.get("completion_tokens", "output_tokens"))
 }
 
 func setLangSmithStatus(m members, span ptrace.Span) {

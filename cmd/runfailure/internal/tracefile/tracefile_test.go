@@ -272,6 +272,9 @@ func FuzzRead(f *testing.F) {
 	for _, text := range forms() {
 		f.Add([]byte(text))
 	}
+	for text := range exportLayouts {
+		f.Add([]byte(text))
+	}
 	f.Add(must(os.ReadFile("testdata/jaeger.json")))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		whole, wholeErr := readAll(bytes.NewReader(input))
