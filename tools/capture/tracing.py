@@ -58,18 +58,19 @@ def llamaindex(content: bool) -> Flush:
     return flush
 
 
-def autolog(flavor: str, content: bool) -> Flush:
+def autolog(flavors: list[str], content: bool) -> Flush:
     import mlflow
     from mlflow.tracing.provider import provider as mlflow_provider
 
-    getattr(mlflow, flavor).autolog()
+    for flavor in flavors:
+        getattr(mlflow, flavor).autolog()
     return lambda: mlflow_provider.get().force_flush()
 
 
-mlflow_crewai = partial(autolog, "crewai")
-mlflow_langchain = partial(autolog, "langchain")
-mlflow_openai = partial(autolog, "openai")
-mlflow_pydantic_ai = partial(autolog, "pydantic_ai")
+mlflow_crewai = partial(autolog, ["crewai", "openai"])
+mlflow_langchain = partial(autolog, ["langchain"])
+mlflow_openai = partial(autolog, ["openai"])
+mlflow_pydantic_ai = partial(autolog, ["pydantic_ai"])
 
 
 def claude(content: bool) -> Flush:

@@ -28,7 +28,9 @@ func applyAnswers(nodes []*node, byStart []*Call, requests []request) []Call {
 			if a.InInput {
 				a.at = n.Start
 			}
-			answers = append(answers, a)
+			if a.Listed == 0 {
+				answers = append(answers, a)
+			}
 		}
 	}
 	slices.SortStableFunc(answers, func(a, b answer) int { return cmp.Compare(a.at, b.at) })
@@ -122,6 +124,10 @@ func (a *answer) call(byStart []*Call) *Call {
 
 // explain stands in for the result of a span that has none.
 func (a *answer) explain(call *Call) {
+	if a.Final {
+		tool := *call.Tool
+		tool.Action.Final, call.Tool = true, &tool
+	}
 	own := &call.Result
 	isRuled := own.Basis == vocab.BasisDeclared || own.Basis == vocab.BasisOKWhen
 	switch {

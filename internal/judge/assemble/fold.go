@@ -36,7 +36,7 @@ func foldCalls(nodes []*node) []Call {
 	if len(lastInner) > 0 {
 		sortCalls(calls)
 	}
-	calls = foldTwins(calls)
+	calls = addSpokenReplies(foldTwins(calls), nodes)
 	borrowWarnings(calls, nodes)
 	borrowUsage(calls, nodes)
 	return failUnreached(calls, nodes)

@@ -56,6 +56,7 @@ func settleRequests(calls []Call, nodes []*node) (settled []Call, unrecorded int
 	}
 	pair(byStart, requests)
 	added := applyAnswers(nodes, byStart, requests)
+	failListed(nodes, byStart)
 
 	var lastReplies map[*node]*Call
 	var delegates subagents

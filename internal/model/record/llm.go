@@ -51,4 +51,6 @@ type Answer struct {
 	Final bool
 	// Reads is set when the tool is a read, which a request with no name cannot tell.
 	Reads bool
+	// Listed is the call's Identity, when the span lists it among the calls below it that failed.
+	Listed Hash
 }

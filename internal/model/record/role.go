@@ -20,4 +20,6 @@ const (
 	RoleProgram
 	// RoleTaskResult is a part that fetches the outcome of a task which an earlier call started.
 	RoleTaskResult
+	// RoleSpeaker is an agent span that has the usage and the last reply of model calls which leave no spans.
+	RoleSpeaker
 )

@@ -63,6 +63,11 @@ func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
 			Result: w.result(w.readOutcome(&call, t, &obs), t.excerpts), Reads: call.Action.Effect == vocab.EffectRead,
 		}
 		kept.Sight, kept.Unfinished = call.Sight, call.Unfinished
+		if answer.Listed {
+			if kept.Listed = call.Action.Identity; kept.Listed == 0 {
+				continue
+			}
+		}
 		// A denial that names nothing would be taken for a resume's.
 		if kept.Outcome != vocab.OutcomeDenied || answer.Outcome == vocab.OutcomeDenied || answer.Tool != "" || answer.ID != "" {
 			w.answers = append(w.answers, kept)

@@ -41,7 +41,7 @@ func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.
 		if obs.Finish != dialect.FinishUnknown && rec.Result.Outcome == vocab.OutcomeOK {
 			rec.Result = w.result(llmEnding(obs), false)
 		}
-		if len(obs.Requests) > 0 || obs.Usage.UsedTokens() {
+		if len(obs.Requests) > 0 || obs.Usage.UsedTokens() || obs.Role == record.RoleSpeaker {
 			w.readReply(&rec.LLM, obs)
 		}
 	}

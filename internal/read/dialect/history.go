@@ -18,10 +18,17 @@ func (s *span) readHistoryIn(messages piece, inInput bool) {
 		return
 	}
 	for message := range messages.latest {
-		if !s.walkResponses(message, inInput, 0) {
-			s.nameAnswers(message)
-			return
+		if s.walkResponses(message, inInput, 0) {
+			continue
 		}
+		if len(s.Answers) > 0 {
+			s.nameAnswers(message)
+		} else if inner, ok := messagesBefore(message, messages); ok {
+			s.readHistoryIn(inner, inInput)
+		} else if inInput && asksToSumUp(message) {
+			s.StepLimit = true
+		}
+		return
 	}
 }
 

@@ -28,6 +28,13 @@ func readLlamaIndex(s *span) {
 		s.hasResult = true // the step's output is cut short
 		return
 	}
+	if call, ok := unparsedAction(s); ok {
+		s.claim(record.KindTool)
+		s.Call.Tool = call.Tool
+		s.setArguments(call.Arguments)
+		s.fail(vocab.CauseInvalidArguments, "")
+		return
+	}
 	switch s.claim(llamaIndexKind(s, method)) {
 	case record.KindTool:
 		s.setArguments(inside(s.payload(inferenceInput), "kwargs"))
@@ -38,13 +45,34 @@ func readLlamaIndex(s *span) {
 			s.end(meansCancelled)
 		}
 	case record.KindStep:
-		if event := llamaIndexEvent(s, method, "aggregate_tool_results"); strings.HasSuffix(event, "is_error=True), return_direct=False)") {
-			s.answer(Answer{
-				Call:    Call{Tool: printedField(event, "tool_name"), ID: printedField(event, "tool_id")},
-				Outcome: vocab.OutcomeError, Message: printedField(event, "text"), InInput: true,
-			})
-		}
+		readLlamaIndexCallEnd(s, llamaIndexEvent(s, method, "aggregate_tool_results"))
+	default:
 	}
+}
+
+// readLlamaIndexCallEnd reads a ToolCallResult, as Python prints it.
+func readLlamaIndexCallEnd(s *span, event string) {
+	failed, isAnswer := strings.Contains(event[max(0, len(event)-40):], "is_error=True)"), strings.HasSuffix(event, "return_direct=True)")
+	if !failed && !isAnswer {
+		return
+	}
+	answer := Answer{Call: Call{Tool: printedField(event, "tool_name"), ID: printedField(event, "tool_id")}, Final: !failed, InInput: true}
+	if failed {
+		answer.Outcome, answer.Message = vocab.OutcomeError, printedField(event, "text")
+	}
+	s.answer(answer)
+}
+
+// unparsedAction returns the call in a ReAct reply whose parser failed on it.
+func unparsedAction(s *span) (call Call, ok bool) {
+	if s.name != "ReActOutputParser.parse" || !s.Ending.ShowsError {
+		return Call{}, false
+	}
+	_, action, _ := strings.Cut(memberText(s.text(inferenceInput), "output"), "Action:")
+	tool, arguments, ok := strings.Cut(action, "\nAction Input:")
+	tool, arguments = strings.TrimSpace(tool), strings.TrimSpace(arguments)
+	// Models also write "Action: None" before an answer.
+	return Call{Tool: tool, Arguments: recorded(arguments)}, ok && tool != "None" && strings.HasPrefix(arguments, "{")
 }
 
 func llamaIndexKind(s *span, method string) record.Kind {

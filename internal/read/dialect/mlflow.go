@@ -26,9 +26,14 @@ func init() {
 }
 
 func readMLflow(s *span) {
-	switch s.claim(mlflowKind(s)) {
+	if tool, ok := rejectedByPydantic(s); ok && s.claim(record.KindTool) == record.KindTool {
+		readMLflowRejection(s, tool)
+		return
+	}
+	switch outputs := s.text(mlflowOutputs); s.claim(mlflowKind(s)) {
 	case record.KindTool:
 		fill(&s.Call.Tool, s.name)
+		readMLflowCrewTool(s)
 		s.setArguments(bare(decorated(s.payload(mlflowInputs))))
 		s.setChainResult(s.payload(mlflowOutputs))
 	case record.KindLLM:
@@ -40,15 +45,25 @@ func readMLflow(s *span) {
 			cacheRead: count("cache_read_input_tokens"), cacheWrite: count("cache_creation_input_tokens"),
 		})
 		s.setCost(numberIn(literal.Field(s.text(mlflowCost), "total_cost")))
-		s.readReply(s.text(mlflowOutputs))
-		s.readHistory(s.text(mlflowInputs), true)
-	default:
-		if s.Kind == record.KindAgent && chainKind(s.name) != record.KindAgent {
+		s.readReply(outputs)
+		s.readHistory(mlflowPrompt(s), true)
+	case record.KindAgent:
+		readMLflowRunEnd(s, outputs)
+		if chainKind(s.name) != record.KindAgent && !s.has(mlflowAgentsRoot) {
 			fill(&s.Agent, s.name)
 		}
-		s.readChain(s.text(mlflowInputs), s.text(mlflowOutputs))
+		s.readChain(s.text(mlflowInputs), outputs)
+	default:
+		s.readChain(s.text(mlflowInputs), outputs)
+		s.readCrewTask(outputs)
+		if s.isModelNode() {
+			s.readNodeFinish(outputs)
+		}
 	}
 	fill(&s.Conversation, literal.Text(s.text(mlflowSession, sessionID)))
+	if s.Kind == record.KindAgent {
+		fill(&s.Conversation, stringIn(literal.Field(s.text(inferenceMetadata), "thread_id")))
+	}
 }
 
 func mlflowKind(s *span) record.Kind {
@@ -56,8 +71,15 @@ func mlflowKind(s *span) record.Kind {
 	case "LLM", "CHAT_MODEL":
 		return record.KindLLM
 	case "TOOL":
+		// Older releases call a guardrail of OpenAI Agents a tool.
+		if _, isGuardrail := literal.OnlyMember(s.text(mlflowOutputs), "triggered"); isGuardrail && literal.IsEmpty(s.text(mlflowInputs)) {
+			return record.KindStep
+		}
 		return record.KindTool
-	case "AGENT":
+	case "AGENT", "WORKFLOW":
+		return record.KindAgent
+	}
+	if isMLflowRun(s) {
 		return record.KindAgent
 	}
 	return chainKind(s.name)

@@ -83,13 +83,17 @@ func openInferenceKind(s *span) record.Kind {
 	return record.KindStep
 }
 
-func readOpenInferenceModelCall(s *span) {
+func (s *span) readInferenceUsage() {
 	fill(&s.Model, s.text(inferenceModel))
 	s.setTokens(tokens{
 		input: s.count(inferencePrompt), output: s.count(inferenceCompletion), total: s.count(inferenceTotal),
 		cacheRead: s.count(inferenceCacheRead), cacheWrite: s.count(inferenceCacheWrite),
 	})
 	s.setCost(s.number(inferenceCost))
+}
+
+func readOpenInferenceModelCall(s *span) {
+	s.readInferenceUsage()
 	s.readFinish(inferenceFinish)
 	s.readFlattenedReply("llm.output_messages.")
 	if s.Finish == FinishUnknown || s.Finish == FinishTools {

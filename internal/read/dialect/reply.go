@@ -92,15 +92,15 @@ func (s *span) walkReplyObject(object piece, isCall bool, depth int) {
 func (s *span) readReplyNode(object piece, node *replyNode) {
 	for key, value := range object.members {
 		switch key {
-		case "type":
+		case "type", "part_kind":
 			node.kind = value.str()
-		case "name":
+		case "name", "tool_name":
 			node.name = value
 		case "toolName", "tool.name":
 			node.name, node.namesTool = value, true
 		case "id":
 			node.id = node.id.or(value)
-		case "call_id", "toolCallId", "toolUseId", "ref":
+		case "call_id", "tool_call_id", "toolCallId", "toolUseId", "ref":
 			node.id = value
 		case "arguments", "args", "input", "tool.args":
 			node.arguments = value

@@ -97,7 +97,11 @@ func (c *Coder) answer(a *record.Answer) {
 	Enum(c, &a.Cause)
 	Text(c, &a.Message)
 	hasMore := a.Sight != record.SightRead || a.Result != record.Result{Outcome: a.Outcome, Cause: a.Cause, Message: a.Message}
-	c.Flags(&a.InInput, &a.Reads, &a.Unfinished, &hasMore, &a.Final)
+	isListed := a.Listed != 0
+	c.Flags(&a.InInput, &a.Reads, &a.Unfinished, &hasMore, &a.Final, &isListed)
+	if isListed {
+		Word(c, &a.Listed)
+	}
 	if hasMore {
 		c.result(&a.Result)
 		Number(c, &a.Sight)

@@ -15,6 +15,7 @@ var phrases = []phrase{
 	{of: "Claude Code", prefix: "Error: result (", holds: "exceeds maximum allowed tokens. Output has been saved to", means: harmless},
 	{of: "Claude Code", prefix: "File content (", holds: "exceeds maximum allowed", means: failed},
 	{of: "Claude Code", prefix: "Claude requested permissions to ", holds: "but you haven't granted it yet", means: denied},
+	{of: "Claude Code", prefix: "PreToolUse:", holds: " hook error: ", means: denied},
 	{of: "Claude Code", prefix: "Permission to use ", holds: " has been denied", means: denied},
 	{of: "Claude Code", prefix: "<tool_use_error>File is in a directory that is denied by your permission settings", means: denied},
 	{of: "Claude Code", prefix: "<tool_use_error>InputValidationError", means: badArguments},
@@ -24,6 +25,8 @@ var phrases = []phrase{
 	{of: "Codex", prefix: "patch rejected", means: denied},
 	{of: "Codex", prefix: "exec command rejected by user", means: denied},
 	{of: "Codex", prefix: "failed to parse function arguments", means: badArguments},
+
+	{of: "CrewAI", prefix: "Tool execution blocked by hook. Tool: ", means: denied},
 
 	{of: "Gemini CLI", prefix: "Tool execution denied by policy", means: denied},
 	{of: "Gemini CLI", prefix: "Tool execution for ", holds: " denied by policy", means: denied},
