@@ -4,9 +4,14 @@ receivers:
     protocols:
       http:
         endpoint: ${env:DEMO_OTLP_ENDPOINT:-127.0.0.1:4318}
+        max_request_body_size: 67108864
 
 processors:
+  memory_limiter:
+    check_interval: 1s
+    limit_mib: ${env:MEMORY_LIMIT_MIB:-1024}
   run_failure:
+    verdict_time: auto
     # A replay arrives all at once. Keep the defaults for live traffic.
     grace: 1s
     orphan_grace: 2s
@@ -19,6 +24,7 @@ exporters:
   run_store:
     path: ${env:DEMO_DATABASE:-runfailure.db}
     endpoint: ${env:DEMO_PAGE_ENDPOINT:-127.0.0.1:4319}
+  nop:
 
 service:
   telemetry:
@@ -29,5 +35,13 @@ service:
   pipelines:
     traces:
       receivers: [otlp]
-      processors: [run_failure]
+      processors: [memory_limiter, run_failure]
       exporters: [run_report, run_store]
+    metrics:
+      receivers: [otlp]
+      processors: [memory_limiter]
+      exporters: [nop]
+    logs:
+      receivers: [otlp]
+      processors: [memory_limiter, run_failure]
+      exporters: [nop]

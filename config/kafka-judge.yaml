@@ -10,11 +10,18 @@ extensions:
     create_directory: true
 
 receivers:
-  kafka:
+  kafka: &consumer
     brokers: ["${env:KAFKA_BROKER:-127.0.0.1:9092}"]
     traces:
       topics: ["${env:KAFKA_TOPIC:-agent_spans}"]
+    logs:
+      topics: ["${env:KAFKA_LOGS_TOPIC:-agent_logs}"]
+    metrics:
+      topics: ["${env:KAFKA_METRICS_TOPIC:-agent_metrics}"]
     group_id: runfailure
+    # range goes by the judges' names alone, so each gets the same partitions of spans and of logs.
+    # The second lets a judge join a group that still uses the default.
+    group_rebalance_strategies: [range, cooperative-sticky]
     initial_offset: earliest
     # A judge that is back within session_timeout keeps its partitions, and so its runs.
     group_instance_id: ${env:JUDGE_NAME}
@@ -29,9 +36,20 @@ receivers:
       max_interval: 10s
       multiplier: 2
       max_elapsed_time: 0s # never give up
+  # Each signal is read by a client of its own, and one group cannot have a name twice.
+  kafka/logs:
+    <<: *consumer
+    group_id: runfailure-logs
+  kafka/metrics:
+    <<: *consumer
+    group_id: runfailure-metrics
 
 processors:
+  memory_limiter:
+    check_interval: 1s
+    limit_mib: ${env:MEMORY_LIMIT_MIB:-1024}
   run_failure:
+    verdict_time: auto
     storage: file_storage
 
 connectors:
@@ -42,21 +60,47 @@ exporters:
     endpoint: ${env:BACKEND_ENDPOINT}
     tls:
       insecure: ${env:BACKEND_INSECURE:-false}
+    timeout: 30s
+    retry_on_failure:
+      max_elapsed_time: 0s # never give up
     sending_queue:
       storage: file_storage
-      # A record holds only a few spans.
-      queue_size: 100000
+      sizer: bytes
+      queue_size: 1073741824 # 1 GiB for each signal
       batch:
-    retry_on_failure:
-      max_elapsed_time: 0s
+        sizer: bytes
+        min_size: 500000
+        flush_timeout: 20ms # an agent may be waiting for the answer to a checkpoint
+        max_size: ${env:BACKEND_MAX_BYTES:-4000000} # a gRPC server takes 4 MiB by default
+        partition:
+          metadata_keys: [x-tenant] # as in run_failure, if you have tenants
 
 service:
   extensions: [file_storage]
   pipelines:
     traces:
       receivers: [kafka]
-      processors: [run_failure]
+      processors: [memory_limiter, run_failure]
       exporters: [otlp_grpc, run_metrics]
     metrics:
       receivers: [run_metrics]
       exporters: [otlp_grpc]
+    metrics/agents:
+      receivers: [kafka/metrics]
+      processors: [memory_limiter]
+      exporters: [otlp_grpc]
+    logs:
+      receivers: [kafka/logs]
+      processors: [memory_limiter, run_failure]
+      exporters: [otlp_grpc]
+  telemetry:
+    metrics:
+      readers:
+        - pull:
+            exporter:
+              prometheus:
+                host: ${env:LISTEN_HOST:-127.0.0.1}
+                port: 8888
+                without_scope_info: true
+                without_type_suffix: true
+                without_units: true

@@ -8,11 +8,17 @@ receivers:
     protocols:
       grpc:
         endpoint: ${env:LISTEN_HOST:-127.0.0.1}:4317
+        max_recv_msg_size_mib: 64
       http:
         endpoint: ${env:LISTEN_HOST:-127.0.0.1}:4318
+        max_request_body_size: 67108864
 
 processors:
+  memory_limiter:
+    check_interval: 1s
+    limit_mib: ${env:MEMORY_LIMIT_MIB:-1024}
   run_failure:
+    verdict_time: auto
 
   transform/redact:
     # On an error, refuse the batch rather than let it through unredacted.
@@ -30,6 +36,9 @@ processors:
       - context: spanevent
         statements:
           - keep_matching_keys(spanevent.attributes, "^(runfailure\\..+|exception\\.type)$")
+    log_statements:
+      - keep_matching_keys(log.attributes, "^(event\\.name|gen_ai\\.tool\\.name|error\\.type|exception\\.type)$")
+      - set(log.body, "")
 
 connectors:
   run_metrics:
@@ -39,16 +48,47 @@ exporters:
     endpoint: ${env:BACKEND_ENDPOINT}
     tls:
       insecure: ${env:BACKEND_INSECURE:-false}
+    timeout: 30s
+    retry_on_failure:
+      max_elapsed_time: 0s # never give up
     sending_queue:
+      sizer: bytes
+      queue_size: 134217728 # 128 MiB for each signal
       batch:
+        sizer: bytes
+        min_size: 500000
+        max_size: ${env:BACKEND_MAX_BYTES:-4000000} # a gRPC server takes 4 MiB by default
+        partition:
+          metadata_keys: [x-tenant] # as in run_failure, if you have tenants
+  # An agent's own metrics are taken and dropped: their labels can name its user.
+  nop:
 
 service:
   pipelines:
     traces:
       receivers: [otlp]
       # In this order: a run cannot be judged without its arguments and results.
-      processors: [run_failure, transform/redact]
+      processors: [memory_limiter, run_failure, transform/redact]
       exporters: [otlp_grpc, run_metrics]
     metrics:
       receivers: [run_metrics]
       exporters: [otlp_grpc]
+    metrics/agents:
+      receivers: [otlp]
+      processors: [memory_limiter]
+      exporters: [nop]
+    logs:
+      receivers: [otlp]
+      processors: [memory_limiter, run_failure, transform/redact]
+      exporters: [otlp_grpc]
+  telemetry:
+    metrics:
+      readers:
+        - pull:
+            exporter:
+              prometheus:
+                host: ${env:LISTEN_HOST:-127.0.0.1}
+                port: 8888
+                without_scope_info: true
+                without_type_suffix: true
+                without_units: true

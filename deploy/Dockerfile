@@ -10,7 +10,7 @@ RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache
 FROM gcr.io/distroless/static-debian12:nonroot
 COPY --from=build /src/bin/otelcol-runfailure /src/bin/runfailure /usr/local/bin/
 COPY config/ /etc/runfailure/
-# The example configs listen on loopback unless told otherwise.
+# The example configs, and their own metrics on 8888, listen on loopback unless told otherwise.
 ENV LISTEN_HOST=0.0.0.0
 EXPOSE 4317 4318 8888 8889
 ENTRYPOINT ["/usr/local/bin/otelcol-runfailure"]

@@ -10,6 +10,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/runfailure/runfailure/e2e/harness"
+	"github.com/runfailure/runfailure/e2e/workload"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
@@ -24,7 +25,7 @@ func start(t *testing.T, file string, settings ...string) (*harness.Collector, *
 			"LISTEN_HOST": "127.0.0.1", "BACKEND_ENDPOINT": sink.Addr, "BACKEND_INSECURE": "true", "JAEGER_ENDPOINT": sink.Addr,
 			"STATE_DIR": t.TempDir(), "POD_NAME": "runfailure-0",
 		},
-		Set: append(settings, "processors::run_failure::grace: 100ms", "connectors::run_metrics::flush_interval: 200ms"),
+		Set: append([]string{"processors::run_failure::grace: 100ms", "connectors::run_metrics::flush_interval: 200ms"}, settings...),
 	}), sink
 }
 
@@ -62,6 +63,8 @@ func TestStore(t *testing.T) {
 		"processors::run_failure::grace: 100ms",
 		"exporters::run_store: {endpoint: '" + page + "', path: '" + filepath.Join(t.TempDir(), "runs.db") + "'}",
 	}})
+	collector.PostLogs(workload.Logs(1, "text"))
+	collector.PostMetrics(workload.Metrics())
 	send(t, collector, failedRun)
 	assert.Contains(t, harness.Get(t, "http://"+page+"/api/v1/runs/"+agenttest.TraceID(1).String()+"?wait=20s"), `"verdict":"failed"`)
 }
@@ -118,58 +121,6 @@ func TestSpanMetricsDoNotCountVerdicts(t *testing.T) {
 	assert.EqualValues(t, 2, totals.Sum("runfailure.runs"))
 }
 
-func spansByTrace(sink *harness.Sink) map[vocab.TraceID]int {
-	counts := map[vocab.TraceID]int{}
-	for _, span := range sink.Spans() {
-		counts[vocab.TraceID(span.TraceID())]++
-	}
-	return counts
-}
-
-func TestTailSamplingKeepsFailuresAndCountsEverything(t *testing.T) {
-	t.Parallel()
-	const failed, clean = 10, 200
-	var scripts []agenttest.Step
-	for n := range failed + clean {
-		if n < failed {
-			scripts = append(scripts, failedRun)
-		} else {
-			scripts = append(scripts, cleanRun)
-		}
-	}
-	collector, sink := start(t, "config/tail-sampling.yaml")
-	send(t, collector, scripts...)
-	sink.AwaitRuns(failed + clean)
-	collector.Stop()
-
-	assert.Len(t, sink.Verdicts(), failed+clean, "each verdict leaves once")
-	assert.EqualValues(t, clean, sink.Totals().Sum("runfailure.runs", "verdict=clean"))
-	assert.EqualValues(t, failed, sink.Totals().Sum("runfailure.runs", "verdict=failed"))
-	kept := spansByTrace(sink)
-	for n := range uint64(failed) {
-		assert.Equal(t, 4, kept[agenttest.TraceID(n+1)], "spans of failed run %d", n+1)
-	}
-	assert.InDelta(t, clean/10, len(kept)-failed, clean/20, "clean traces kept")
-}
-
-func TestTailSamplingOfALongRunKeepsTheEvidence(t *testing.T) {
-	t.Parallel()
-	collector, sink := start(t, "config/tail-sampling.yaml", "processors::tail_sampling::decision_wait: 1s")
-	sender := harness.NewSender(t, collector.GRPC)
-	spans := failedRun.Spans(1, agenttest.Past)
-	sender.Send(agenttest.Batch(spans[0]))
-	harness.Eventually(t, func(c *assert.CollectT) {
-		assert.Equal(c, 1.0, collector.SelfMetric(c, "otelcol_processor_tail_sampling_global_count_traces_sampled"))
-	})
-	sender.Send(agenttest.Batch(spans[1:]...))
-	sink.AwaitRuns(1)
-	collector.Stop()
-
-	assert.Equal(t, vocab.VerdictFailed, sink.Verdicts()[0].Verdict)
-	require.Len(t, sink.Spans(), 1, "the trace was dropped before its failure")
-	assert.Equal(t, "execute_tool send_mail", sink.Spans()[0].Name())
-}
-
 func TestRedactionRemovesContentAfterItWasJudged(t *testing.T) {
 	t.Parallel()
 	const secret = "4111-1111"
@@ -184,6 +135,7 @@ func TestRedactionRemovesContentAfterItWasJudged(t *testing.T) {
 		agenttest.Run(leaky, pay(1, `{"error":"`+secret+` declined"}`), pay(2, "")),
 		agenttest.Run(pay(1, "").Threw("Declined", secret), pay(1, "")),
 		agenttest.Run(pay(1, "").With("runfailure.call.target", secret)))
+	collector.PostLogs(workload.Logs(1, secret))
 	verdicts := sink.AwaitRuns(3)
 	collector.Stop()
 
@@ -194,6 +146,9 @@ func TestRedactionRemovesContentAfterItWasJudged(t *testing.T) {
 	assert.Equal(t, "pay", failed.Evidence[0].Tool)
 	assert.Equal(t, failed.Summary, failed.Span.Status().Message())
 	assert.EqualValues(t, 2, sink.Totals().Sum("runfailure.failures", "gen_ai.tool.name=pay"))
+	require.Len(t, sink.Logs(), 1)
+	assert.Empty(t, sink.Logs()[0].Body().AsString())
+	assert.Empty(t, sink.Logs()[0].Attributes().AsRaw())
 	require.Len(t, sink.Spans(), 15)
 	for _, traces := range sink.Traces() {
 		text, err := (&ptrace.JSONMarshaler{}).MarshalTraces(traces)

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net"
@@ -33,6 +34,8 @@ type Options struct {
 	// KeepReceiver leaves the otlp receiver as configured. Otherwise it is
 	// declared, with both protocols, on Collector.GRPC and Collector.HTTP.
 	KeepReceiver bool
+	// Binary and Dir, if set, replace the built collector and a fresh working directory.
+	Binary, Dir string
 }
 
 // Collector is a running bin/otelcol-runfailure. After Stop or Kill, Restart
@@ -46,15 +49,17 @@ type Collector struct {
 	// Dir is the temporary working directory.
 	Dir string
 
-	tb   testing.TB
-	args []string
-	env  []string
+	tb     testing.TB
+	binary string
+	args   []string
+	env    []string
 }
 
 // StartCollector starts a collector and waits until it is ready.
 func StartCollector(tb testing.TB, options Options) *Collector {
 	tb.Helper()
-	c := &Collector{tb: tb, Dir: tb.TempDir(), Telemetry: FreeAddr(tb), env: environ(options.Env)}
+	c := &Collector{tb: tb, Dir: cmp.Or(options.Dir, tb.TempDir()), Telemetry: FreeAddr(tb), env: environ(options.Env)}
+	c.binary = cmp.Or(options.Binary, Binary(tb, "otelcol-runfailure"))
 	for _, file := range options.Files {
 		c.args = append(c.args, "--config=file:"+Path(tb, file))
 	}
@@ -96,7 +101,7 @@ func (c *Collector) Launch() {
 	if c.Process != nil {
 		c.Kill()
 	}
-	cmd := exec.Command(Binary(c.tb, "otelcol-runfailure"), c.args...)
+	cmd := exec.Command(c.binary, c.args...)
 	cmd.Dir, cmd.Env = c.Dir, c.env
 	c.Process = StartProcess(c.tb, cmd)
 }

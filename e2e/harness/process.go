@@ -56,10 +56,16 @@ func (p *Process) Kill() {
 // Stop sends SIGTERM and requires a clean exit.
 func (p *Process) Stop() {
 	p.tb.Helper()
+	p.Terminate()
+	require.True(p.tb, p.cmd.ProcessState.Success(), "after SIGTERM: %s", p.cmd.ProcessState)
+}
+
+// Terminate sends SIGTERM and waits for the exit, whatever its status.
+func (p *Process) Terminate() {
+	p.tb.Helper()
 	require.NoError(p.tb, p.cmd.Process.Signal(syscall.SIGTERM))
 	select {
 	case <-p.exited:
-		require.True(p.tb, p.cmd.ProcessState.Success(), "after SIGTERM: %s", p.cmd.ProcessState)
 	case <-time.After(Deadline):
 		p.tb.Fatalf("%s is still running %s after SIGTERM", p.cmd.Path, Deadline)
 	}

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/collector/pdata/plog/plogotlp"
 	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/collector/pdata/pmetric/pmetricotlp"
 	"go.opentelemetry.io/collector/pdata/ptrace"
@@ -20,7 +22,7 @@ import (
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
-// Mode is how a Sink answers requests with spans. It always takes metrics.
+// Mode is how a Sink answers requests with spans. It always takes metrics and logs.
 type Mode uint8
 
 // The values of Mode.
@@ -46,6 +48,7 @@ type Sink struct {
 	traces     []ptrace.Traces
 	verdicts   []Verdict
 	metrics    []pmetric.Metrics
+	logs       []plog.LogRecord
 }
 
 // StartSink starts a sink in mode Accept.
@@ -57,6 +60,7 @@ func StartSink(tb testing.TB) *Sink {
 	server := grpc.NewServer(grpc.WaitForHandlers(true))
 	ptraceotlp.RegisterGRPCServer(server, &traceServer{sink: s})
 	pmetricotlp.RegisterGRPCServer(server, &metricServer{sink: s})
+	plogotlp.RegisterGRPCServer(server, &logServer{sink: s})
 	go func() { _ = server.Serve(listener) }() // it ends with Stop
 	tb.Cleanup(server.Stop)
 	return s

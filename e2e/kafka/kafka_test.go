@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"crypto/rand"
 	"strings"
 	"testing"
 
@@ -59,10 +60,29 @@ func TestTenantsStayApartAcrossKafka(t *testing.T) {
 	assert.Equal(t, vocab.VerdictClean, latest[harness.RunKey{Tenant: "x-tenant=globex", ID: id}].Verdict)
 }
 
-func TestSenderHearsOfARecordThatIsTooLarge(t *testing.T) {
+func TestATraceLargerThanARecordIsSplit(t *testing.T) {
+	c := startCluster(t, 1, overrides{judge: []string{"processors::run_failure::grace: 5s"}})
+	// 6 MB that do not compress, in spans so small that each record is filled to its limit.
+	steps := []agenttest.Step{agenttest.FailedWrite("a.txt")}
+	for range 3000 {
+		var noise strings.Builder
+		for noise.Len() < 2000 {
+			noise.WriteString(rand.Text())
+		}
+		steps = append(steps, agenttest.LLM().With("app.prompt", noise.String()))
+	}
+	runs := []workload.Run{{Key: workload.Key(1), Spans: agenttest.Run(steps...).Spans(1, agenttest.Past), Want: vocab.VerdictFailed}}
+	c.front.PostTraces(agenttest.Batch(runs[0].Spans...))
+
+	workload.AwaitWhole(t, runs, c.sink)
+	harness.Eventually(t, func(t *assert.CollectT) { assert.Zero(t, workload.MissingSpans(runs, c.sink)) })
+	assert.Empty(t, workload.FalseAllClears(runs, c.sink.Verdicts()))
+}
+
+func TestSenderHearsOfASpanThatIsTooLarge(t *testing.T) {
 	c := startCluster(t, 1, overrides{})
 	large := agenttest.LLM().With("gen_ai.input.messages", strings.Repeat("x", 1<<20))
-	require.ErrorContains(t, c.Try(agenttest.Batch(large.Spans(1, agenttest.Past)...)), "MESSAGE_TOO_LARGE")
+	require.ErrorContains(t, c.Try(agenttest.Batch(large.Spans(1, agenttest.Past)...)), "single span exceeds the max size limit")
 }
 
 // sendAround sends the load in real time, and calls event when half of it has been sent.
@@ -95,17 +115,40 @@ func TestAJudgeThatComesBackKeepsItsRuns(t *testing.T) {
 	}
 }
 
+func TestABrokerRestartLosesNothing(t *testing.T) {
+	for name, stop := range map[string]func(*harness.Process){"stop": (*harness.Process).Terminate, "kill": (*harness.Process).Kill} {
+		t.Run(name, func(t *testing.T) {
+			runs, batches := load()
+			broker := startApache(t)
+			c := startClusterOn(t, broker.addr, 3, overrides{})
+			half, sent := len(batches)/2, make(chan error, 1)
+			c.Send(batches[:half]...)
+			stop(broker.Process)
+			go func() { sent <- c.Try(batches[half:]...) }()
+			c.front.AwaitLog("Exporting failed", 1) // the sender is told, and retries
+			broker.start()
+			require.NoError(t, <-sent)
+
+			workload.AwaitWhole(t, runs, c.sink)
+			harness.Eventually(t, func(t *assert.CollectT) { assert.Zero(t, workload.MissingSpans(runs, c.sink)) })
+			assert.Empty(t, workload.FalseAllClears(runs, c.sink.Verdicts()))
+			t.Logf("%d spans arrived twice", len(c.sink.Spans())-len(workload.Whole(runs)))
+		})
+	}
+}
+
 func TestRebalanceGivesNoFalseAllClear(t *testing.T) {
+	shortSession := everyReceiver("session_timeout: 6s")
 	for name, tc := range map[string]struct {
 		before, after int
 		change        func(*cluster)
 	}{
 		"a judge stays away": {3, 2, func(c *cluster) { c.judges[0].Stop() }},
-		"a judge joins":      {2, 3, func(c *cluster) { c.addJudge() }},
+		"a judge joins":      {2, 3, func(c *cluster) { c.addJudge(shortSession) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			runs, batches := load()
-			c := startCluster(t, tc.before, overrides{judge: []string{"receivers::kafka::session_timeout: 6s"}})
+			c := startCluster(t, tc.before, overrides{judge: []string{shortSession}})
 			var underWay []workload.Run
 			c.sendAround(batches, func() {
 				var ended []workload.Run

@@ -29,20 +29,18 @@ func documented(t *testing.T, file string) string {
 func TestCollectorFromTheDocumentedManifest(t *testing.T) {
 	builder, dir := harness.Path(t, ".tools/builder"), t.TempDir()
 	require.FileExists(t, builder, "run this test with `make e2e-manifest`")
-	write := func(file string, replacements ...string) {
-		text := strings.NewReplacer(replacements...).Replace(documented(t, file))
-		require.NoError(t, os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600))
-	}
-	write("manifest.yaml", "/path/to/runfailure", harness.Path(t, "."))
+	manifest := strings.ReplaceAll(documented(t, "manifest.yaml"), "/path/to/runfailure", harness.Path(t, "."))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "manifest.yaml"), []byte(manifest), 0o600))
 	build := exec.CommandContext(t.Context(), builder, "--config", "manifest.yaml")
 	build.Dir = dir
 	output, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
 	sink, receiver := harness.StartSink(t), harness.FreeAddr(t)
-	write("collector.yaml", "127.0.0.1:4317", receiver, "backend.example.com:4317", sink.Addr)
-	run := exec.Command(filepath.Join(dir, "build", "my-collector"), "--config", "collector.yaml",
-		"--set", "exporters::otlp_grpc::tls::insecure=true", "--set", "service::telemetry::metrics::level=none")
+	run := exec.Command(filepath.Join(dir, "build", "my-collector"), "--config", harness.Path(t, "config/otlp.yaml"),
+		"--set", "receivers::otlp::protocols::grpc::endpoint="+receiver, "--set", "receivers::otlp::protocols::http::endpoint="+harness.FreeAddr(t),
+		"--set", "service::telemetry::metrics::level=none")
+	run.Env = append(os.Environ(), "BACKEND_ENDPOINT="+sink.Addr, "BACKEND_INSECURE=true")
 	run.Dir = dir
 	collector := harness.StartProcess(t, run)
 	collector.AwaitLog("Everything is ready", 1)
