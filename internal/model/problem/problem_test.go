@@ -81,3 +81,14 @@ func TestAReportOfTheFirstReleaseIsGivenProblems(t *testing.T) {
 	assert.Equal(t, "The run ended in an error", Of(crashed)[0].Title)
 	assert.False(t, Infer(&report.Report{Verdict: vocab.VerdictUnknown}))
 }
+
+func TestATitleLeavesOutWhatMaskingHasEmptied(t *testing.T) {
+	for message, why := range map[string]string{
+		"401 Client Error for url: https://a.example/7": "Client Error for url: *",
+		"<returncode>1</returncode>":                    "a check did not pass",
+		"Process exited with code 2":                    "a check did not pass",
+		"Exit code 2: no tests ran":                     "Exit code *: no tests ran",
+	} {
+		assert.Equal(t, "bash failed: "+why, title(&Problem{Tool: "bash", Category: vocab.CategoryCheckFailed, Message: mask(message)}))
+	}
+}

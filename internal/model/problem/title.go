@@ -3,6 +3,7 @@ package problem
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -33,13 +34,24 @@ var categoryWords = map[vocab.Category]string{
 	vocab.CategoryCheckFailed: "a check did not pass",
 }
 
+// onlyExitCode is a message that had nothing to say but a number.
+var onlyExitCode = regexp.MustCompile(`(?i)^\W*(?:(?:process|command) )?(?:exit|return)(?:ed with(?: exit)?)?[ _]?(?:code|status)\W*$`)
+
+func explanation(p *Problem) string {
+	if onlyExitCode.MatchString(p.Message) {
+		return cmp.Or(categoryWords[p.Category], "non-zero exit code")
+	}
+	// A message often opens with a code or a path, of which only the mask is left.
+	return cmp.Or(strings.TrimLeft(p.Message, masked+":,- "), categoryWords[p.Category])
+}
+
 func title(p *Problem) string {
 	heading := headings[p.Reason]
 	text := cmp.Or(heading.alone, "The run went wrong ("+string(p.Reason)+")")
 	if p.Tool != "" {
 		text = p.Tool + " " + cmp.Or(heading.afterTool, "failed")
 	}
-	if why := cmp.Or(p.Message, categoryWords[p.Category]); why != "" {
+	if why := explanation(p); why != "" {
 		text += ": " + why
 	}
 	var asides []string
