@@ -47,6 +47,7 @@ func (b browser) load(action chromedp.Action[chromedp.Void]) int {
 	defer cancel()
 	response, err := chromedp.RunResponse(ctx, action)
 	require.NoError(b.t, err)
+	require.NotNil(b.t, response, "no page was loaded")
 	return int(response.Status)
 }
 
@@ -64,7 +65,7 @@ func (b browser) follow(selector string) int {
 
 func (b browser) search(id string) int {
 	b.t.Helper()
-	return b.load(chromedp.SendKeys(chromedp.CSS("[role=search] input"), id+"\r"))
+	return b.load(chromedp.SendKeys(chromedp.CSS("[type=search]"), id+"\r"))
 }
 
 // all returns the visible text of each element that matches, on one line.

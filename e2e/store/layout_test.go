@@ -29,32 +29,51 @@ func TestEveryPageFitsItsWindow(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var spans []ptrace.Span
 	const runs = 150
+	var deployed int
 	for n := range uint64(runs) {
+		if n == runs/2 {
+			deployed = len(spans)
+		}
 		script := usualRuns[min(random.IntN(3*len(usualRuns)), len(usualRuns)-1)].With(wire.AttrRunID, fmt.Sprint("ticket-", 4100+n))
+		if deployed > 0 && n%5 == 0 {
+			script = unauthorized.With(wire.AttrRunID, fmt.Sprint("ticket-", 4100+n))
+		}
+		script = script.With("customer.id", fmt.Sprint("c-", n%7))
 		spans = append(spans, script.Spans(n+10, time.Now().Add(-time.Minute-time.Duration(runs-n)*time.Duration(50+random.IntN(9))*time.Second))...)
 	}
 	long := strings.Repeat("long", 30)
 	spans = append(spans, release.With(wire.AttrRunID, "release-2.14").Spans(1, time.Now().Add(-3*time.Minute))...)
 	spans = append(spans, agenttest.Run(agenttest.Tool(long, "", "").Failed(long), agenttest.Tool(long, "", "")).With(wire.AttrRunID, long).Spans(2, time.Now().Add(-2*time.Hour))...)
 	spans = append(spans, agenttest.Agent().With(wire.AttrRunID, "empty").Spans(3, time.Now().Add(-time.Hour))...)
+	spans = append(spans, agenttest.Run(agenttest.Tool(long, "{}", "").Failed(long)).With(wire.AttrRunID, "long").With("customer.id", long).Spans(4, time.Now().Add(-time.Hour))...)
 	for _, span := range spans {
 		span.SetSpanID(scrambled(span.SpanID()))
 		span.SetParentSpanID(scrambled(span.ParentSpanID()))
 	}
-	s.sender.Send(agenttest.Batch(spans...))
-	for _, id := range []string{"release-2.14", long, "empty", fmt.Sprint("ticket-", 4100+runs-1)} {
+	// The later half of the usual runs, and those after them, are of a second version.
+	for version, part := range map[string][]ptrace.Span{"2.13.0": spans[:deployed], "2.14.0": spans[deployed:]} {
+		traces := agenttest.Batch(part...)
+		traces.ResourceSpans().At(0).Resource().Attributes().PutStr("service.version", version)
+		s.sender.Send(traces)
+	}
+	for _, id := range []string{"release-2.14", long, "empty", fmt.Sprint("ticket-", 4100+runs/2-1), fmt.Sprint("ticket-", 4100+runs-1)} {
 		s.verdict(id)
 	}
 
 	pages := map[string]string{
 		"list": s.URL, "tools": s.URL + "/tools", "failed": s.page("release-2.14"), "unknown": s.page(long),
-		"empty": s.page("empty"), "search": s.page("ticket-410"),
+		"empty": s.page("empty"), "search": s.page("ticket-410"), "problems": s.URL + "/problems",
+		"problem":      s.URL + "/problem?id=" + s.verdict("ticket-4175").Get("problems.0").Str,
+		"long-problem": s.URL + "/problem?id=" + s.verdict("long").Get("problems.0").Str,
 	}
 	for name, link := range pages {
 		b.open(link)
 		for size, width := range map[string]int64{"wide": 1200, "narrow": 360} {
 			run(b, chromedp.EmulateViewport(width, 800))
 			assert.LessOrEqual(t, evaluate[int64](b, `document.documentElement.scrollWidth`), width, "%s, %s", name, size)
+			if first := b.all(".runs li, .problems li"); (name == "list" || name == "problems") && assert.NotEmpty(t, first) {
+				assert.Less(t, evaluate[float64](b, `document.querySelector(".runs li, .problems li").offsetTop`), 800/2.0, "%s, %s: the first row", name, size)
+			}
 			if *screenshots != "" {
 				b.photograph(filepath.Join(*screenshots, name+"-"+size))
 			}

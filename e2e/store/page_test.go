@@ -4,7 +4,9 @@ import (
 	"database/sql"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -50,7 +52,9 @@ func TestFromTheListToTheFailingCall(t *testing.T) {
 	b.follow(`#timeline a[href*="outcome=error"]`)
 	assert.Equal(t, "write_file | refund_order", b.text("#timeline li > div > code"))
 
-	b.follow(`.top a[href="tools"]`)
+	b.follow(`.top a[href^="tools"]`)
+	assert.Equal(t, "refund_order 1 1 | write_file 0 1", b.text("tbody tr"), "the filter came along")
+	b.open(s.URL + "/tools")
 	assert.Equal(t, "refund_order 1 1 | write_file 0 2", b.text("tbody tr"))
 	b.follow(`a[href*="?tool=write_file"]`)
 	assert.Len(t, b.all(".runs li"), 2)
@@ -75,7 +79,7 @@ func TestFiveStatesReadDifferently(t *testing.T) {
 
 	expect(s.send(1, agenttest.Unsent(agenttest.LLM())), 202, states[0])
 	var id string
-	for i, script := range []agenttest.Step{agenttest.Agent(), agenttest.Run(), agenttest.Run(agenttest.Write("a.txt"))} {
+	for i, script := range []agenttest.Step{agenttest.Agent(), agenttest.Run(), fine} {
 		id = s.send(uint64(2+i), script)
 		s.verdict(id)
 		expect(id, 200, states[1+i])
@@ -104,7 +108,7 @@ func TestFailuresPastTheTrajectoryAreCountedAndTheLastIsPinned(t *testing.T) {
 	b.open(s.page(id))
 	assert.Equal(t, "240 tool failures", b.text("#failures h2"))
 	assert.Contains(t, b.text("#failures .cut"), "20 of 240")
-	assert.Regexp(t, "bad-240 .*"+agenttest.SpanID(5000).String()+" 240 of 4,998 tool calls failed", b.text("#last-tool"))
+	assert.Regexp(t, "bad-240 .*"+agenttest.SpanID(5000).String()+" 2026-01-01 01:23:18 UTC 240 of 4,998 tool calls failed", b.text("#last-tool"))
 	assert.Equal(t, "all 5,000 | ok 4,760 | warning 0 | error 240", b.text("#timeline nav a"))
 	assert.Len(t, b.all("#timeline li"), 200)
 
@@ -121,7 +125,8 @@ func TestHTMLAndSQLStayText(t *testing.T) {
 	// The processor limits the characters of names, but a verdict may come from anywhere.
 	s.sender.Send(verdictSpan(report.Report{
 		Verdict: vocab.VerdictFailed, Revision: 1, Summary: text, Hint: text, Supersedes: []string{"old" + text},
-		Run:        report.Run{ID: text, Agent: text, Service: text, ConversationID: text, Start: agenttest.Past, Error: vocab.CauseStatus, ErrorMessage: text},
+		Attributes: map[string]string{text: text},
+		Run:        report.Run{ID: text, Agent: text, Service: text, Version: text, ConversationID: text, Start: agenttest.Past, Error: vocab.CauseStatus, ErrorMessage: text},
 		LLM:        report.LLM{Calls: 1, Error: 1, LastErrorModel: text, LastErrorMessage: text},
 		Tool:       report.Tool{Calls: 1, Error: 1},
 		Writes:     report.Writes{Tools: []string{text}, Counts: []int64{1}},
@@ -139,10 +144,17 @@ func TestHTMLAndSQLStayText(t *testing.T) {
 		{func() int { return b.follow("tbody tr:first-child a") }, ".summary"},
 		{func() int { return b.follow(".summary") }, "#last-tool .what code"},
 		{func() int { return b.follow(`a[href*="conversation="]`) }, ".summary"},
+		{func() int { return b.follow(".runs .attribute") }, ".summary"},
 		{func() int { return b.search(text[:50]) }, ".message a"},
 	} {
 		step.load()
 		assert.Equal(t, text, b.text(step.selector))
+		assert.Empty(t, b.all("#injected"))
+	}
+	b.open(s.page(text))
+	for _, link := range []string{"#problems a", ".top nav a:first-child"} {
+		require.Equal(t, 200, b.follow(link))
+		assert.Contains(t, b.all(".version"), text)
 		assert.Empty(t, b.all("#injected"))
 	}
 	assert.Equal(t, text, s.verdict(text).Get("evidence.0.tool").Str)
@@ -156,4 +168,46 @@ func TestAnIDWithSlashesOpens(t *testing.T) {
 	b.open(s.URL)
 	require.Equal(t, 200, b.follow(".summary"))
 	assert.Equal(t, 200, b.follow(`a[href^="api/"]`))
+}
+
+func TestDotsAreIDsToo(t *testing.T) {
+	s, b := startStore(t), startBrowser(t)
+	for i, id := range []string{".", ".."} {
+		s.verdict(s.send(uint64(i+1), agenttest.Run().With(wire.AttrRunID, id)))
+		require.Equal(t, 200, b.open(s.page(id)))
+		require.Equal(t, 200, b.follow(`a[href^="api/"]`))
+		assert.Contains(t, b.text("body"), `"run":{"id":"`+id+`"`)
+	}
+}
+
+func TestTheFailureThatFailedTheRunIsOnTopUnderAShortHeadline(t *testing.T) {
+	s, b := startStore(t), startBrowser(t)
+	long := strings.Repeat("the quota is used up and ", 40)
+	var steps []agenttest.Step
+	for i := range 4 {
+		steps = append(steps, agenttest.Tool(fmt.Sprint("create_order_", i), fmt.Sprintf(`{"name":%q}`, long), "").Failed(long))
+	}
+	id := s.send(1, agenttest.Run(append(steps, agenttest.Tool("read_file", `{"path":"notes.md"}`, "").Failed("no such file"))...))
+	s.verdict(id)
+	b.open(s.page(id))
+	assert.Regexp(t, "^The call that failed the run create_order_3 ", b.text("#last-tool"))
+	assert.Regexp(t, "…$", b.text("#last-tool samp"))
+	assert.Less(t, len([]rune(b.text("h1"))), 200)
+}
+
+func TestFiltersAreCheckedAndKept(t *testing.T) {
+	s, b := startStore(t), startBrowser(t)
+	s.judge(versioned("1", 1, time.Now().Add(-time.Hour), fine, refused, agenttest.Run(agenttest.FailedWrite("a.txt"), agenttest.Write("a.txt"))))
+	s.judge(versioned("1", 10, time.Now().AddDate(0, 0, -8), refused))
+	for query, message := range map[string]string{"verdcit=failed": `unknown parameter "verdcit"`, "agent=a&agent=b": "more than once"} {
+		assert.Equal(t, 400, b.open(s.URL+"/?"+query))
+		assert.Contains(t, b.text("main"), message)
+	}
+
+	require.Equal(t, 200, b.open(s.URL+"/?verdict=failed&verdict=clean&since=7d&agent=coder"))
+	assert.ElementsMatch(t, []string{"failed", "clean"}, b.all(".runs .badge"))
+	for _, link := range []string{".top nav a:nth-child(3)", ".top nav a:nth-child(1)", ".problems .title", ".summary", "#timeline nav a:last-child", ".top nav a:nth-child(2)"} {
+		require.Equal(t, 200, b.follow(link))
+		assert.Regexp(t, "agent=coder.*since=7d.*verdict=failed%2Cclean", evaluate[string](b, `location.search`), link)
+	}
 }

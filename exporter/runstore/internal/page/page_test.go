@@ -116,6 +116,28 @@ func TestFailuresAreCountedWithTheEvidenceTurnedOff(t *testing.T) {
 	assert.Regexp(t, "The call that failed the run deploy.*1 tool failure.*it shows 0 of 1.*deploy", serve(t).readRun(r))
 }
 
+func TestARunSaysWhyItFailedAndWhatWasNotSeen(t *testing.T) {
+	r := sample.Failed("a", "deploy")
+	r.Reply, r.Loss, r.Tool.Unread = vocab.ReplyClaimsSuccess, vocab.LossMemory, 2
+	r.Evidence[0].Category, r.Evidence[0].HTTPStatus, r.Evidence[0].ErrorType = vocab.CategoryRateLimit, 429, "QuotaError"
+	assert.Regexp(t, "the reply claims success.*memory_limit_mib.*2 tool calls without a recorded result.*rate limit HTTP 429 QuotaError", serve(t).readRun(r))
+}
+
+func TestWordsFromANewerReleaseAreShown(t *testing.T) {
+	s, r := serve(t), sample.Failed("a", "deploy")
+	r.Reason, r.Reply, r.Loss, r.Evidence[0].Cause = "new_reason", "new_reply", "new_loss", "new_cause"
+	assert.Regexp(t, "failed new reason .*reply: new reply.*new_loss.*new cause", s.readRun(r))
+	assert.Contains(t, s.read(200, "?verdict=failed"), "new reason")
+}
+
+func TestCheckpointsStandAmongTheCalls(t *testing.T) {
+	s, r := serve(t), sample.Clean("a")
+	r.Checkpoints = report.Checkpoints{Total: 2, Failed: 1}
+	r.Trajectory.Calls = []report.Call{{Name: "deploy", Outcome: vocab.OutcomeError}, {Name: "redeploy", Offset: 20, Outcome: vocab.OutcomeOK}}
+	s.Send(sample.Answers(sample.Checkpoint("last", r, 30*time.Second), sample.Checkpoint("first", sample.Failed("a", "deploy"), 10*time.Second)))
+	assert.Regexp(t, " deploy .*Checkpoint failed Advice for first.* redeploy .*Checkpoint clean .*Checkpoints 2 failed 1", s.readRun(r))
+}
+
 func TestSearch(t *testing.T) {
 	s, renamed := serve(t), sample.Clean("16dccffe-job/7")
 	renamed.Supersedes = []string{"old"}
@@ -162,7 +184,7 @@ func TestTheChartFitsItsRuns(t *testing.T) {
 func TestAnUnreadableStoreIsNotAnEmptyOne(t *testing.T) {
 	s := serve(t)
 	require.NoError(t, s.DB.Close())
-	for _, link := range []string{listPath, toolsPath, runLink("a")} {
+	for _, link := range []string{listPath, toolsPath, problemsPath, problemPath + "?id=a", runLink("a")} {
 		assert.Contains(t, s.read(503, link), "The store did not answer")
 	}
 }
@@ -173,7 +195,7 @@ func TestTenants(t *testing.T) {
 	scoped, unscoped := serve(t, "x-tenant"), serve(t)
 	scoped.Judge(r)
 	unscoped.Judge(r)
-	for _, link := range []string{listPath, toolsPath, runLink("a")} {
+	for _, link := range []string{listPath, toolsPath, problemsPath, problemPath + "?id=a", runLink("a")} {
 		assert.Contains(t, scoped.read(400, link), "set the header x-tenant")
 	}
 	scoped.source(200, "assets/base.css")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/database"
 	"github.com/runfailure/runfailure/exporter/runstore/internal/sample"
+	"github.com/runfailure/runfailure/internal/model/problem"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
@@ -34,7 +35,11 @@ func BenchmarkScale(b *testing.B) {
 		{"list_24h", fixed("?since=24h")},
 		{"list_agent_and_tool", fixed("?agent=agent-3&tool=tool-3")},
 		{"list_no_match", fixed("?agent=agent-3&service=service-0")},
+		{"list_attribute", fixed("?attr.customer=7")},
 		{"tools", fixed(toolsPath)},
+		{"problems", fixed(problemsPath)},
+		{"problems_24h", fixed(problemsPath + "?since=24h")},
+		{"problem", fixed(place{}.Problem(failedRun("", 3, 3).Problems[0]).With())},
 	} {
 		b.Run(page.name, func(b *testing.B) {
 			var smallTimes, largeTimes []float64
@@ -64,7 +69,7 @@ func median(values []float64) float64 {
 
 func runID(i int) string { return sample.Trace(fmt.Sprint(i)).String() }
 
-// fill spreads runs evenly over the last seven days.
+// fill spreads runs evenly over the last seven days, with a version a day and 100 runs a customer.
 func fill(b *testing.B, runs int) site {
 	b.Helper()
 	const week, batch = 7 * 24 * time.Hour, 20_000
@@ -73,6 +78,7 @@ func fill(b *testing.B, runs int) site {
 	for i := range runs {
 		r := randomRun(random, runID(i))
 		r.Run.Start = sample.Now.Add(-time.Minute - week/time.Duration(runs)*time.Duration(runs-i))
+		r.Run.Version, r.Attributes = fmt.Sprint(7*i/runs), map[string]string{"customer": fmt.Sprint(i % (runs / 100))}
 		var err error
 		entries[i%batch], err = database.NewEntry(r)
 		require.NoError(b, err)
@@ -87,17 +93,26 @@ func fill(b *testing.B, runs int) site {
 // randomRun is of one of 20 agents, which have 4 tools each.
 func randomRun(random *rand.Rand, id string) report.Report {
 	agent := random.IntN(20)
-	r := sample.Failed(id, fmt.Sprint("tool-", agent+random.IntN(4)))
-	switch percent := random.IntN(100); {
-	case percent < 8:
-	case percent < 20:
-		r.Verdict, r.Reason, r.Failures.UnresolvedTools = vocab.VerdictRecovered, vocab.ReasonRedone, nil
-	case percent < 25:
-		r = sample.Clean(id)
-		r.Verdict, r.Reason = vocab.VerdictUnknown, vocab.ReasonNeverEnded
-	default:
-		r = sample.Clean(id)
+	r := failedRun(id, agent, agent+random.IntN(4))
+	percent := random.IntN(100)
+	if percent < 8 {
+		return r
 	}
+	other := sample.Clean(id)
+	other.Run = r.Run
+	switch {
+	case percent < 20:
+		other.Verdict, other.Reason, other.Evidence, other.Failures.Tools = vocab.VerdictRecovered, vocab.ReasonRedone, r.Evidence, r.Failures.Tools
+	case percent < 25:
+		other.Verdict, other.Reason = vocab.VerdictUnknown, vocab.ReasonNeverEnded
+	}
+	return other
+}
+
+func failedRun(id string, agent, tool int) report.Report {
+	r := sample.Failed(id, fmt.Sprint("tool-", tool))
 	r.Run.Agent, r.Run.Service = fmt.Sprint("agent-", agent), fmt.Sprint("service-", agent%5)
+	r.Problems, r.ProblemDetails = nil, nil
+	problem.Infer(&r)
 	return r
 }
