@@ -32,10 +32,10 @@ type monitor struct {
 }
 
 var evictionStates = map[tracker.Eviction]string{
-	tracker.EvictionEnded:     "ended",
-	tracker.EvictionOpen:      "open",
-	tracker.EvictionWaiting:   "waiting",
-	tracker.EvictionTombstone: "tombstone",
+	tracker.EvictionEnded:   "ended",
+	tracker.EvictionOpen:    "open",
+	tracker.EvictionWaiting: "waiting",
+	tracker.EvictionRemnant: "tombstone",
 }
 
 func newMonitor(set processor.Settings) (*monitor, error) {

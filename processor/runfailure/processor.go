@@ -56,7 +56,7 @@ func newProcessor(set processor.Settings, config *Config, next consumer.Traces, 
 	p := &runProcessor{
 		id: set.ID, storage: config.Storage, clock: clock, monitor: monitor, leave: func() {},
 		engine: engine.New(engine.Settings{
-			Tracker: trackerSettings, MetadataKeys: config.MetadataKeys,
+			Tracker: trackerSettings, MetadataKeys: config.MetadataKeys, MaxTenants: config.MetadataCardinalityLimit,
 			Reader: reader, Clock: clock, Monitor: monitor, Next: next,
 		}),
 	}

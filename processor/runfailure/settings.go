@@ -1,14 +1,17 @@
 package runfailure
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/gobwas/glob"
+	"github.com/zeebo/xxh3"
 
 	"github.com/runfailure/runfailure/internal/judge/judge"
+	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/read/classify"
 	"github.com/runfailure/runfailure/internal/read/intake"
@@ -71,12 +74,33 @@ func (c *Config) judgeSettings() (judge.Settings, error) {
 
 func (c *Config) trackerSettings() (tracker.Settings, error) {
 	rules, err := c.judgeSettings()
+	version, versionErr := c.rulesVersion()
 	return tracker.Settings{
 		Grace: c.Grace, OrphanGrace: c.OrphanGrace, IdleTimeout: c.IdleTimeout,
 		LateWindow: c.LateWindow, WaitWindow: c.WaitWindow, MaxRunDuration: c.MaxRunDuration,
-		MaxCallsPerRun: c.MaxCallsPerRun, MaxTenants: c.MetadataCardinalityLimit,
+		MaxCallsPerRun: c.MaxCallsPerRun, Rules: version,
 		MaxMemory: int64(c.MemoryLimitMiB) << 20, Judge: rules, DateAtEnd: c.VerdictTime.atEnd,
-	}, err
+	}, errors.Join(err, versionErr)
+}
+
+// builtInRules must go up with any release that hashes some call's target differently.
+const builtInRules = 2
+
+// rulesVersion changes with the settings that decide what a call's target is.
+func (c *Config) rulesVersion() (record.Rules, error) {
+	type targetRule struct {
+		Name, Service, Group string
+		Target               []string
+		Effect               Effect
+	}
+	rules := make([]targetRule, len(c.Tools))
+	for i, tool := range c.Tools {
+		rules[i] = targetRule{tool.Name, tool.Service, tool.Group, tool.Target, tool.Effect}
+	}
+	text, err := json.Marshal([]any{builtInRules, rules, c.Shell, c.CheckCommands})
+	// Each call stores it, so it is kept to three bytes.
+	const bits = 21
+	return record.Rules(max(1, xxh3.Hash(text)>>(64-bits))), err
 }
 
 func (a Annotate) forIntake() intake.Annotate {

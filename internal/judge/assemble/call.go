@@ -79,6 +79,7 @@ func sameTool(a, b *record.Action) bool {
 		a.Called == b.Called && a.Called != "" && (!a.Target.Source.Visible() || !b.Target.Source.Visible())
 }
 
+// bothVisible reports whether two targets can be told to be the same or not.
 func bothVisible(a, b *record.Action) bool {
-	return a.Target.Source.Visible() && b.Target.Source.Visible()
+	return a.Target.Source.Visible() && b.Target.Source.Visible() && (a.Rules == b.Rules || a.Target.Digest == b.Target.Digest)
 }

@@ -73,7 +73,7 @@ func (t *tree) segments() []*segment {
 
 	for _, s := range segments {
 		if s.start > s.end {
-			s.extendTo(s.step)
+			s.extendTo(cmp.Or(s.step, s.nodes[0]))
 		}
 		if s.turn == nil {
 			s.chooseCovers(root)

@@ -25,6 +25,9 @@ func (d *draft) hint() string {
 		if d.doubts(narrowed) {
 			return "Rerun checks without flags that leave tests out, such as -k or --ignore"
 		}
+		if d.doubts(otherRules) {
+			return lossHints[vocab.LossRules]
+		}
 		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
 	case vocab.ReasonToolNotRecorded:
 		return "Record a span for each tool call, and mark approvals with runfailure.interaction.id and .state"
@@ -54,5 +57,6 @@ var lossHints = map[vocab.Loss]string{
 	vocab.LossJournal:   "Look in the collector's log for why its journal was damaged",
 	vocab.LossRebalance: "Kafka offsets were skipped: set group_instance_id and storage, and filter no spans between the Kafka receiver and run_failure",
 	vocab.LossTenants:   "Raise metadata_cardinality_limit",
+	vocab.LossRules:     "The tool rules changed during the run: use runfailure check on its traces to judge it by one set",
 	vocab.LossExpired:   "The run went on after most of it was forgotten: raise late_window, and memory_limit_mib if ended runs are evicted",
 }

@@ -3,6 +3,8 @@
 package judge
 
 import (
+	"cmp"
+
 	"github.com/runfailure/runfailure/internal/judge/assemble"
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -57,14 +59,17 @@ type draft struct {
 func (s *Settings) Judge(run *assemble.Run, loss vocab.Loss) *Judgement {
 	d := &draft{run: run, loss: loss}
 	d.Failures, d.unreadable = s.resolve(run.Calls)
-	d.Duplicates = findDuplicates(run.Calls)
+	var unsure bool
+	if d.Duplicates, unsure = findDuplicates(run.Calls); unsure {
+		d.loss = cmp.Or(loss, vocab.LossRules)
+	}
 	d.describeRun()
 	d.countCalls()
 	d.countFailures()
 
 	r := &d.Report
 	r.Verdict, r.Reason = d.verdict()
-	r.Loss = loss
+	r.Loss = d.loss
 	r.Silent = r.Verdict == vocab.VerdictFailed && (run.Top == nil || !run.Top.Result.ShowsError)
 	r.Reply = d.reply()
 	r.Summary, r.Hint = d.summary(), d.hint()

@@ -18,6 +18,8 @@ type proof uint8
 
 const (
 	unproven proof = iota
+	// otherRules is a success of the same tool after the rules changed, whose target cannot be compared.
+	otherRules
 	// narrowed is a pass of a check with flags that leave some of it out.
 	narrowed
 	maskedExit
@@ -140,6 +142,9 @@ func (s *successes) redo(failure *assemble.Call) redo {
 		case shown > found.proof:
 			found = redo{shown, call}
 		}
+	}
+	if found.proof == unproven && len(sameTool) > 0 && sameTool[0].Tool.Action.Rules != failed.Rules {
+		found = redo{otherRules, sameTool[0]}
 	}
 	if by := s.hidden[failed.Tool]; by != nil {
 		return redo{hiddenTarget, by}

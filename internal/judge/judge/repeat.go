@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"slices"
+
 	"github.com/runfailure/runfailure/internal/judge/assemble"
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -38,25 +40,40 @@ func (d *draft) loop() *assemble.Call {
 	return nil
 }
 
-func findDuplicates(calls []assemble.Call) []*assemble.Call {
+// findDuplicates also reports whether a change of rules may hide some.
+func findDuplicates(calls []assemble.Call) (duplicates []*assemble.Call, unsure bool) {
 	type write struct {
 		tool   string
 		target record.Digest
 	}
-	var duplicates []*assemble.Call
-	done := map[write]bool{}
+	type attempt struct {
+		tool      string
+		arguments record.Hash
+	}
+	if !slices.ContainsFunc(calls, func(c assemble.Call) bool { return c.Tool != nil && c.Tool.Action.Once }) {
+		return nil, false
+	}
+	done, made, firstRules := map[write]bool{}, map[attempt]bool{}, map[string]record.Rules{}
 	for i := range calls {
 		call := &calls[i]
-		if !succeeded(call) || !call.Tool.Action.Once || !call.Tool.Action.Target.Source.Visible() {
+		if !succeeded(call) || !call.Tool.Action.Target.Source.Visible() {
 			continue
 		}
-		key := write{call.Tool.Action.Tool, call.Tool.Action.Target.Digest}
-		if done[key] {
-			duplicates = append(duplicates, call)
+		action := &call.Tool.Action
+		if _, known := firstRules[action.Tool]; !known {
+			firstRules[action.Tool] = action.Rules
 		}
-		done[key] = true
+		target, arguments := write{action.Tool, action.Target.Digest}, attempt{action.Tool, action.Identity}
+		switch changed := firstRules[action.Tool] != action.Rules; {
+		case !action.Once:
+		case done[target], changed && made[arguments]:
+			duplicates = append(duplicates, call)
+		case changed:
+			unsure = true
+		}
+		done[target], made[arguments] = done[target] || action.Once, action.Identity != 0
 	}
-	return duplicates
+	return duplicates, unsure
 }
 
 // succeeded reports whether a tool call really did its work.

@@ -81,3 +81,9 @@ func withoutFirstVerdict(series report.Series) report.Series {
 	}
 	return series
 }
+
+// OnlyCalls is all that a first verdict on a run would report but what WithoutCalls keeps.
+func OnlyCalls(run *assemble.Run, verdict *judge.Judgement) []report.Tally {
+	_, total := Revise(nil, run, verdict)
+	return slices.DeleteFunc(total, func(t report.Tally) bool { return len(WithoutCalls([]report.Tally{t})) > 0 })
+}

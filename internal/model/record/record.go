@@ -103,8 +103,12 @@ type Record struct {
 	// Logged is set for a log record. Its ID is a stand-in, as is its Trace if it has none, and its Parent is the span that it names.
 	Logged bool
 
-	// Inherited is set on a span that began before this collector took over its Kafka partition.
-	Inherited bool
+	// Loss says why other records of the same run may be missing.
+	Loss vocab.Loss
+	// Remnant is set on what stands for a run whose records were let go.
+	Remnant bool
+	// Answered is set on the mark that a checkpoint leaves in its run.
+	Answered vocab.Verdict
 	// Arrived is when the tracker took the record, on its own clock. Only timers read it.
 	Arrived time.Duration
 }

@@ -75,7 +75,13 @@ type Action struct {
 	// EffectAssumed is set for a write that nothing showed to be one: no rule, argument or verb.
 	EffectAssumed bool
 	Once          bool
+	// Rules are those under which Group, Target and Checks were hashed.
+	Rules Rules
 }
+
+// Rules stands for a version of the built-in rules together with the user's. Under
+// different ones, equal hashes still show the same target, but unequal ones show nothing.
+type Rules uint32
 
 // Target is what a call acts on.
 type Target struct {
@@ -149,4 +155,12 @@ type Check struct {
 	// Blameless is set when a failure of the line cannot be this command's.
 	Blameless bool
 	Goal      Goal
+}
+
+// SetRules says by which rules the record's actions were read.
+func (r *Record) SetRules(rules Rules) {
+	r.Tool.Action.Rules = rules
+	for i := range r.LLM.Requests {
+		r.LLM.Requests[i].Action.Rules = rules
+	}
 }

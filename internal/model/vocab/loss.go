@@ -14,11 +14,12 @@ const (
 	LossRebalance Loss = "rebalance" // Kafka offsets were skipped
 	LossTenants   Loss = "tenants"   // metadata_cardinality_limit
 	LossExpired   Loss = "expired"   // more of the run came after its records were let go
+	LossRules     Loss = "rules"     // the rules changed between two calls of a tool with once: true
 )
 
 var lossValues = []Loss{
 	LossMemory, LossCalls, LossDuration, LossRestart, LossJournal,
-	LossRebalance, LossTenants, LossExpired,
+	LossRebalance, LossTenants, LossExpired, LossRules,
 }
 
 // Values implements Enum.
@@ -27,7 +28,7 @@ func (Loss) Values() []Loss { return lossValues }
 func (l Loss) String() string { return string(l) }
 
 // Voids reports whether the loss may have taken the redo of a failure that is still seen.
-// The other losses take a run's beginning, so what fails after it stands.
+// The others take a run's beginning or a comparison, so a failure that is seen stands.
 func (l Loss) Voids() bool {
-	return l != LossNone && l != LossRestart && l != LossRebalance && l != LossExpired
+	return l != LossNone && l != LossRestart && l != LossRebalance && l != LossExpired && l != LossRules
 }

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -117,4 +118,25 @@ func (s Snapshot) AppendTo(records []record.Record, trace vocab.TraceID) []recor
 		c.logged(&records[len(records)-1])
 	}
 	return records
+}
+
+// LastEnd is the latest end of any record.
+func (l *Log) LastEnd() record.Time { return l.lastEnd }
+
+// Size is the length of the encoded records.
+func (s Snapshot) Size() int { return len(s.data) }
+
+// Clone returns a copy that keeps no other memory alive.
+func (s Snapshot) Clone() Snapshot { return Snapshot{strings.Clone(s.data), s.count} }
+
+// Code writes or reads the records as they are encoded. What it reads shares the reader's memory.
+func (s *Snapshot) Code(c *Coder) {
+	size := uint64(len(s.data))
+	Number(c, &size)
+	Number(c, &s.count)
+	if !c.reading {
+		c.out = append(c.out, s.data...)
+	} else if s.data = c.take(size); s.count < 0 || s.count > len(s.data) {
+		c.Fail()
+	}
 }

@@ -1,6 +1,9 @@
 package codec
 
-import "github.com/runfailure/runfailure/internal/model/record"
+import (
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
 
 // Record codes a record, but for its trace id and arrival, which its holder knows.
 // A reader needs a zero record.
@@ -22,9 +25,19 @@ func (c *Coder) Record(r *record.Record) {
 		hasTotal   = r.Kind == record.KindAgent && r.LLM.Usage.UsedTokens()
 		hasCaller  = !r.Caller.IsZero()
 		hasTurn    = r.Turn != record.Turn{}
+		hasMarks   = r.Loss != vocab.LossNone || r.Answered != vocab.VerdictNone
+		// Version 1 had a bit for this one loss.
+		rebalanced bool
 	)
-	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &r.Inherited, &hasVersion, &r.InSession, &hasCaller, &r.StepLimit, &r.Stripped,
-		&r.Logged, &hasTurn, &hasRole, &hasTotal)
+	c.Flags(&hasRare, &hasSignals, &r.Server, &r.Resumes, &rebalanced, &hasVersion, &r.InSession, &hasCaller, &r.StepLimit, &r.Stripped,
+		&r.Logged, &hasTurn, &hasRole, &hasTotal, &r.Remnant, &hasMarks)
+	if rebalanced {
+		r.Loss = vocab.LossRebalance
+	}
+	if hasMarks {
+		Enum(c, &r.Loss)
+		Enum(c, &r.Answered)
+	}
 	Text(c, &r.Resource)
 	Text(c, &r.Service)
 	Text(c, &r.Dialect)
@@ -160,7 +173,11 @@ func (c *Coder) llm(l *record.LLM) {
 
 func (c *Coder) action(a *record.Action) {
 	wrapped, hasCallID, hasFiles := a.Tool != a.Called, a.CallID != 0, len(a.Files) > 0
-	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once, &hasFiles, &a.EffectAssumed, &a.Final)
+	hasRules := a.Rules != 0
+	c.Flags(&wrapped, &hasCallID, &a.Rehearsal, &a.Explores, &a.EffectByRule, &a.Once, &hasFiles, &a.EffectAssumed, &a.Final, &hasRules)
+	if hasRules {
+		Number(c, &a.Rules)
+	}
 	Text(c, &a.Called)
 	if wrapped {
 		Text(c, &a.Tool)

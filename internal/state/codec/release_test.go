@@ -43,8 +43,14 @@ func TestRecordsOfEveryReleaseReadWhole(t *testing.T) {
 		require.NoError(t, err)
 		var stored storedRecords
 		require.NoError(t, json.Unmarshal(text, &stored))
+		// Version 1 had a field for this one loss.
+		var version1 struct{ Records []struct{ Inherited bool } }
+		require.NoError(t, json.Unmarshal(text, &version1))
 		c := NewReader(string(stored.Bytes))
-		for _, want := range stored.Records {
+		for i, want := range stored.Records {
+			if version1.Records[i].Inherited {
+				want.Loss = vocab.LossRebalance
+			}
 			var got record.Record
 			c.Record(&got)
 			assert.Equal(t, want, got, path)

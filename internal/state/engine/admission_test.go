@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/runfailure/runfailure/internal/state/tracker"
 	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
@@ -24,7 +23,7 @@ func TestTenantThatGetsItsPlaceLateIsNotClearedOnARemainder(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := startDurable(t, func(s *tracker.Settings) { s.MaxTenants = 1 })
+			d := startDurable(t, func(s *settings) { s.MaxTenants = 1 })
 			d.sendAs("first", spansOf(1, agenttest.Run())...)
 			d.expect(grace, cleared)
 			cut := spansOf(2, silentFailure)
@@ -39,7 +38,7 @@ func TestTenantThatGetsItsPlaceLateIsNotClearedOnARemainder(t *testing.T) {
 }
 
 func TestLateAdmissionOutlastsACompactionAndACrash(t *testing.T) {
-	d := startDurable(t, func(s *tracker.Settings) { s.MaxTenants = 1 })
+	d := startDurable(t, func(s *settings) { s.MaxTenants = 1 })
 	first := spansOf(1, agenttest.Run())
 	d.sendAs("first", first...)
 	d.expect(grace, cleared)

@@ -13,7 +13,6 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/runfailure/runfailure/internal/state/tracker"
 	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
 	"github.com/runfailure/runfailure/internal/wire"
 )
@@ -108,7 +107,7 @@ func TestStopThatIsOutOfTimeStillCountsItsVerdicts(t *testing.T) {
 }
 
 func TestVerdictsLeaveInRequestsThatKafkaTakes(t *testing.T) {
-	r := startRig(t, func(s *tracker.Settings) { s.Judge.MaxTrajectory = 100 })
+	r := startRig(t, func(s *settings) { s.Judge.MaxTrajectory = 100 })
 	for trace := range uint64(100) {
 		r.send(Run(slices.Repeat([]Step{FailedWrite("a")}, 100)...).Spans(trace, Past)...)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/read/intake"
+	"github.com/runfailure/runfailure/internal/state/gaps"
 	"github.com/runfailure/runfailure/internal/state/journal"
 	"github.com/runfailure/runfailure/internal/state/outbox"
 	"github.com/runfailure/runfailure/internal/state/tracker"
@@ -23,6 +24,7 @@ type Settings struct {
 	// Tracker.MaxMemory is the limit for the tracker and the outbox together.
 	Tracker      tracker.Settings
 	MetadataKeys []string
+	MaxTenants   int
 	Reader       *intake.Reader
 	Clock        clockwork.Clock
 	Monitor      Monitor
@@ -44,6 +46,7 @@ type Monitor interface {
 type Engine struct {
 	settings Settings
 	runs     *tracker.Tracker
+	gaps     *gaps.Gaps
 	pending  *outbox.Outbox
 	flow     *flowClock
 	// journal is nil without storage.
@@ -71,6 +74,7 @@ func New(settings Settings) *Engine {
 	return &Engine{
 		settings: settings,
 		runs:     tracker.New(settings.Tracker),
+		gaps:     gaps.New(settings.MaxTenants),
 		pending:  outbox.New(outboxBytes),
 		flow:     newFlowClock(settings.Clock, min(maxPatience, settings.Tracker.IdleTimeout/2)),
 		upkeep:   make(chan struct{}, 1),
@@ -83,11 +87,11 @@ func (e *Engine) wallTime() record.Time { return record.Time(e.settings.Clock.No
 func (e *Engine) StartOffline() { e.offline = true }
 
 // StartEmpty readies the engine to run without storage.
-func (e *Engine) StartEmpty() { e.runs.SetBlindSpots(tracker.BlindSpots{Started: e.wallTime()}) }
+func (e *Engine) StartEmpty() { e.gaps.BlindSpots.Started = e.wallTime() }
 
 // StartFrom restores the engine from storage, and keeps its state there.
 func (e *Engine) StartFrom(ctx context.Context, client storage.Client) error {
-	opened, err := journal.Open(ctx, client, e.runs, e.pending, e.wallTime())
+	opened, err := journal.Open(ctx, client, journal.State{Runs: e.runs, Gaps: e.gaps, Pending: e.pending}, e.wallTime())
 	if err != nil {
 		return fmt.Errorf("opening the journal: %w", err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/state/gaps"
 	"github.com/runfailure/runfailure/internal/state/journal"
 	"github.com/runfailure/runfailure/internal/state/tracker"
 )
@@ -78,8 +79,9 @@ type batch struct {
 	tenant tenant.ID
 	now    time.Duration
 	entry  journal.Entry
-	// skipped is tracker.Position.Skipped, for a request from Kafka.
-	skipped record.Time
+	// position is zero unless the request is from Kafka.
+	position gaps.Position
+	horizon  gaps.Horizon
 
 	// A tenant takes up a place only once it sends an agent span.
 	asked, admitted bool
@@ -103,18 +105,13 @@ func (b *batch) Tracked(trace vocab.TraceID) bool {
 }
 
 func (b *batch) Keep(r *record.Record) {
-	runs := b.engine.runs
-	if !b.asked {
-		if b.asked, b.admitted = true, runs.Admit(b.tenant); !b.admitted {
-			b.turnAway()
-		}
-	}
-	if !b.admitted {
+	if !b.admit() {
 		b.unjudged++
 		return
 	}
-	r.Inherited = r.Start < b.skipped
-	life, late := runs.Keep(b.tenant, r, b.now)
+	r.Loss = b.horizon.Loss(r)
+	r.SetRules(b.engine.settings.Tracker.Rules)
+	life, late := b.engine.runs.Keep(b.tenant, r, b.now)
 	if late {
 		b.late++
 	}
@@ -124,11 +121,24 @@ func (b *batch) Keep(r *record.Record) {
 	}
 }
 
-// turnAway leaves a mark, so that the tenant's runs do not look whole if it gets a place later.
-func (b *batch) turnAway() {
-	now := b.engine.wallTime()
-	b.engine.runs.TurnedAway(now)
-	if b.engine.journal != nil {
+// admit reports whether the tenant has a place. If not it leaves a mark, so that
+// the tenant's runs do not look whole if it gets one later.
+func (b *batch) admit() bool {
+	if b.asked {
+		return b.admitted
+	}
+	e := b.engine
+	if b.asked, b.admitted = true, e.gaps.Tenants.Admit(b.tenant); b.admitted {
+		// No run that was open at the damage outlives max_run_duration.
+		if b.horizon = e.gaps.Horizon(b.tenant, b.position); b.now >= e.settings.Tracker.MaxRunDuration {
+			b.horizon.Damaged = 0
+		}
+		return true
+	}
+	now := e.wallTime()
+	e.gaps.Tenants.TurnedAway(now)
+	if e.journal != nil {
 		b.entry.TurnedAway(now)
 	}
+	return false
 }

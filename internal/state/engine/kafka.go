@@ -6,7 +6,7 @@ import (
 
 	"go.opentelemetry.io/collector/client"
 
-	"github.com/runfailure/runfailure/internal/state/tracker"
+	"github.com/runfailure/runfailure/internal/state/gaps"
 )
 
 // The longest name that Kafka allows a topic.
@@ -25,11 +25,10 @@ func (b *batch) followPartition(ctx context.Context) {
 	if !hasNumber || !hasOffset {
 		return
 	}
-	position := b.engine.runs.Advance(tracker.Partition{Topic: topic[0], Number: int32(number)}, offset, b.engine.wallTime())
-	b.skipped = position.Skipped
+	b.position = b.engine.gaps.Partitions.Advance(gaps.Partition{Topic: topic[0], Number: int32(number)}, offset, b.engine.wallTime())
 	// Stored for other traffic too, or its offsets would look skipped after a restart.
 	if b.engine.journal != nil {
-		b.entry.Position(position)
+		b.entry.Position(b.position)
 	}
 }
 

@@ -17,7 +17,6 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/state/tracker"
 	"github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
@@ -203,7 +202,7 @@ func TestLogsThatNeverJoinCostLittleAndAreDropped(t *testing.T) {
 
 func TestAFloodOfLogsStaysWithinTheMemoryLimit(t *testing.T) {
 	const limit = 1 << 20
-	r := startRig(t, func(s *tracker.Settings) { s.MaxMemory = limit })
+	r := startRig(t, func(s *settings) { s.MaxMemory = limit })
 	for batch := range 100 {
 		require.NoError(t, r.ConsumeLogs(t.Context(), strayLogs(batch*50, 50)))
 		require.Less(t, r.Memory(), int64(limit+limit/4))

@@ -22,7 +22,7 @@ import (
 
 const smallLimit = 256 << 10
 
-func smallMemory(s *tracker.Settings) { s.MaxMemory = smallLimit }
+func smallMemory(s *settings) { s.MaxMemory = smallLimit }
 
 var silentFailure = Run(FailedWrite("a"), Write("b"))
 
@@ -37,7 +37,7 @@ func TestOverloadNeverClearsARun(t *testing.T) {
 	}
 	r.after(idleTimeout)
 
-	assert.Positive(t, r.evictions[tracker.EvictionTombstone], "tombstones should have run out")
+	assert.Positive(t, r.evictions[tracker.EvictionRemnant], "tombstones should have run out")
 	assert.Len(t, r.latest(), runs)
 	whole := 0
 	for _, v := range r.verdicts {
@@ -87,7 +87,12 @@ func TestResumeOfAnEvictedRunIsNotCleared(t *testing.T) {
 		r.t.Helper()
 		r.send(rest...)
 		r.after(grace)
-		assert.Equal(r.t, vocab.ReasonEvidenceLost, r.latest()[rest[0].TraceID().String()].Reason)
+		latest := r.latest()[TraceID(0).String()]
+		if own, isRun := r.latest()[rest[0].TraceID().String()]; isRun {
+			latest = own
+		}
+		assert.Equal(r.t, vocab.ReasonEvidenceLost, latest.Reason)
+		assert.Equal(r.t, vocab.LossMemory, latest.Loss)
 	}
 	t.Run("that repeats the call", func(t *testing.T) {
 		r := startRig(t, smallMemory)
@@ -97,17 +102,21 @@ func TestResumeOfAnEvictedRunIsNotCleared(t *testing.T) {
 	t.Run("that only says that it resumes", func(t *testing.T) {
 		r := startRig(t, smallMemory)
 		r.evictWaitingRun(paused...)
-		requireLost(r, spansOf(1, chat(Agent(LLM())).With("mastra.span.type", "agent_run").WithBool("mastra.metadata.resumed", true)))
+		r.send(spansOf(1, chat(Agent(LLM())).With("mastra.span.type", "agent_run").WithBool("mastra.metadata.resumed", true))...)
+		r.after(grace)
+		assert.NotContains(t, r.latest(), TraceID(1).String())
+		assert.Equal(t, vocab.LossMemory, r.latest()[TraceID(0).String()].Loss)
 	})
 	t.Run("whose top span came after the eviction", func(t *testing.T) {
 		r := startRig(t, smallMemory)
 		r.evictWaitingRun(paused[:3]...)
-		requireLost(r, paused[3:])
+		r.send(paused[3:]...)
+		r.after(grace)
 		r.after(time.Hour)
 		requireLost(r, repeatsTheCall)
 		r.after(lateWindow)
 		r.after(waitWindow)
-		r.after(lateWindow)
+		r.after(waitWindow)
 		assert.Zero(t, r.Memory())
 	})
 	t.Run("that waited for days with no waiting call", func(t *testing.T) {
@@ -208,12 +217,13 @@ func TestEvictedEndedRunIsNotClearedByItsNextTraceOrAResend(t *testing.T) {
 		}
 		if restart {
 			d.crash()
+			d.after(0)
 		}
 		d.send(slices.Concat(named(Run(), 2), unnamed[2:], Run().Spans(3, d.clock.Now()))...)
 		d.after(grace)
 		latest := d.latest()
-		assert.Equal(t, vocab.ReasonEvidenceLost, latest["job"].Reason, "restart: %v", restart)
-		assert.Equal(t, vocab.ReasonEvidenceLost, latest[TraceID(1).String()].Reason, "restart: %v", restart)
+		assert.Equal(t, vocab.ReasonUnresolvedAction, latest["job"].Reason, "restart: %v", restart)
+		assert.Equal(t, vocab.ReasonUnresolvedAction, latest[TraceID(1).String()].Reason, "restart: %v", restart)
 		assert.Equal(t, vocab.ReasonClean, latest[TraceID(3).String()].Reason, "restart: %v", restart)
 	}
 }
@@ -232,7 +242,7 @@ func (r *rig) sendMany(step Step, count uint64) {
 
 func TestTraceTooLargeToJudgeWithinTheLimitIsEvicted(t *testing.T) {
 	const limit = 16 << 20
-	r := startRig(t, func(s *tracker.Settings) { s.MaxMemory = limit })
+	r := startRig(t, func(s *settings) { s.MaxMemory = limit })
 	r.sendMany(Write("a"), 30_000)
 	require.NotEmpty(t, r.verdicts)
 	first := r.verdicts[0]
@@ -254,7 +264,7 @@ func TestEndlessDatabaseSpansCostARunNeitherMemoryNorItsVerdict(t *testing.T) {
 }
 
 func TestRunIDThatNeverChangesCannotGrowWithoutBound(t *testing.T) {
-	r := startRig(t, func(s *tracker.Settings) { s.MaxMemory = 8 << 20 })
+	r := startRig(t, func(s *settings) { s.MaxMemory = 8 << 20 })
 	for trace := range uint64(400) {
 		r.send(Run(Write("a")).With("runfailure.run.id", "same").Spans(trace, Past)...)
 		r.after(time.Second)

@@ -12,7 +12,6 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/state/tracker"
 	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
@@ -75,7 +74,7 @@ func scramble(random *rand.Rand, spans []ptrace.Span) [][]ptrace.Span {
 	return slices.Collect(slices.Chunk(sent, 1+random.IntN(8)))
 }
 
-func longMemory(s *tracker.Settings) {
+func longMemory(s *settings) {
 	s.LateWindow, s.MaxRunDuration = waitWindow, waitWindow
 	s.Judge.MaxTrajectory = 100
 }
@@ -85,7 +84,7 @@ func (r *rig) outcome() (map[string]report.Report, map[report.Series]int64) {
 	r.after(idleTimeout)
 	runs := r.latest()
 	for id, run := range runs {
-		run.Revision, run.Supersedes, run.ClosedBy = 0, nil, vocab.ClosedByNone
+		run.Revision, run.Supersedes, run.ClosedBy, run.FirstVerdict = 0, nil, vocab.ClosedByNone, vocab.SpanID{}
 		runs[id] = run
 	}
 	totals := r.totals()

@@ -37,7 +37,7 @@ var (
 
 func fullRig(t *testing.T) durable {
 	t.Helper()
-	d := durable{newRig(t, func(s *tracker.Settings) { s.MaxCallsPerRun, s.MaxTenants = 20, 2 }), newDisk(t)}
+	d := durable{newRig(t, func(s *settings) { s.MaxCallsPerRun, s.MaxTenants = 20, 2 }), newDisk(t)}
 	d.reading = intake.Settings{CopyAttributes: []string{"team"}, Classify: classify.Settings{
 		Excerpts: true, Tools: []classify.Rule{{Name: "refund", Once: true, Target: []string{"order"}, Group: "money", Effect: vocab.EffectWrite}},
 	}}
@@ -57,9 +57,11 @@ func writeFullJournal(t *testing.T) durable {
 
 	d.send(fullEvicted...)
 	d.after(grace)
-	d.settings.MaxMemory = 16 << 10
+	d.settings.MaxMemory = 64 << 10
 	d.crash()
+	d.after(0)
 	for trace := uint64(10); d.evictions[tracker.EvictionWaiting] == 0; trace++ {
+		require.Less(t, trace, uint64(100))
 		d.send(Unsent(LLM()).Spans(trace, afterDamage)...)
 	}
 	d.sendAs("late", fullUnread[:2]...)
@@ -101,7 +103,10 @@ func continueFullJournal(t *testing.T, d durable) {
 		send(rest...)
 		d.expect(grace, "unknown/evidence_lost root "+revision)
 	}
-	lost("2", d.send, fullSuspect[2:])
+	// Version 2 has this run only among the forgotten, without its revision.
+	d.send(fullSuspect[2:]...)
+	require.Len(t, d.after(grace), 1)
+	assert.Equal(t, vocab.ReasonEvidenceLost, d.last().Reason)
 	lost("2", d.send, fullOverLimit[70:])
 	lost("2", d.send, fullInherited[1:])
 	lost("1", func(spans ...ptrace.Span) { d.sendAs("late", spans...) }, fullUnread[2:])

@@ -16,7 +16,6 @@ import (
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/state/journal"
-	"github.com/runfailure/runfailure/internal/state/tracker"
 	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
@@ -41,7 +40,7 @@ const releasedOpenSpans = 6
 
 func writeBasicJournal(t *testing.T) durable {
 	t.Helper()
-	d := startDurable(t, func(s *tracker.Settings) { s.MaxMemory, s.MaxTenants = 2000, 2 })
+	d := startDurable(t, func(s *settings) { s.MaxMemory, s.MaxTenants = 2000, 2 })
 	d.send(releasedEvicted[:2]...)
 	d.settings.MaxMemory = 1 << 20
 	d.crash()

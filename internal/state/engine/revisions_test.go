@@ -10,7 +10,6 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/state/tracker"
 	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
 	"github.com/runfailure/runfailure/internal/wire"
 )
@@ -155,7 +154,7 @@ func TestSupersededIDThatComesBackOutranksItsSuccessor(t *testing.T) {
 }
 
 func TestTenantsAreApartAndBounded(t *testing.T) {
-	r := startRig(t, func(s *tracker.Settings) { s.MaxTenants = 2 })
+	r := startRig(t, func(s *settings) { s.MaxTenants = 2 })
 	r.sendAs("a", spansOf(1, Run(FailedWrite("f")))...)
 	r.sendAs("b", spansOf(1, Run(Write("f")))...)
 	r.sendAs("c", spansOf(1, Run())...)

@@ -36,12 +36,17 @@ const (
 
 var rigStart = agenttest.Past.Add(1000 * time.Hour)
 
+type settings struct {
+	tracker.Settings
+	MaxTenants int
+}
+
 // rig is an engine on a fake clock, with the end of its pipeline.
 type rig struct {
 	*engine.Engine
 	t        testing.TB
 	clock    *clockwork.FakeClock
-	settings tracker.Settings
+	settings settings
 	reading  intake.Settings
 
 	// downstream may refuse a batch, or take its time over it.
@@ -62,15 +67,15 @@ type verdict struct {
 }
 
 // newRig returns a rig whose engine is yet to be started.
-func newRig(tb testing.TB, changes ...func(*tracker.Settings)) *rig {
+func newRig(tb testing.TB, changes ...func(*settings)) *rig {
 	tb.Helper()
 	r := &rig{
 		t: tb, clock: clockwork.NewFakeClockAt(rigStart), evictions: map[tracker.Eviction]int{},
-		settings: tracker.Settings{
+		settings: settings{MaxTenants: 10, Settings: tracker.Settings{
 			Grace: grace, OrphanGrace: orphanGrace, IdleTimeout: idleTimeout,
 			LateWindow: lateWindow, WaitWindow: waitWindow, MaxRunDuration: maxDuration,
-			MaxCallsPerRun: 100_000, MaxTenants: 10, MaxMemory: 256 << 20, Judge: judge.Settings{MaxEvidence: 20},
-		},
+			MaxCallsPerRun: 100_000, MaxMemory: 256 << 20, Judge: judge.Settings{MaxEvidence: 20},
+		}},
 	}
 	for _, change := range changes {
 		change(&r.settings)
@@ -79,7 +84,7 @@ func newRig(tb testing.TB, changes ...func(*tracker.Settings)) *rig {
 	return r
 }
 
-func startRig(tb testing.TB, changes ...func(*tracker.Settings)) *rig {
+func startRig(tb testing.TB, changes ...func(*settings)) *rig {
 	tb.Helper()
 	r := newRig(tb, changes...)
 	r.StartEmpty()
@@ -93,7 +98,7 @@ func (r *rig) replaceEngine() {
 	next, err := consumer.NewTraces(r.receive)
 	require.NoError(r.t, err)
 	r.Engine = engine.New(engine.Settings{
-		Tracker: r.settings, MetadataKeys: []string{tenantKey}, Reader: reader, Clock: r.clock, Monitor: r, Next: next,
+		Tracker: r.settings.Settings, MaxTenants: r.settings.MaxTenants, MetadataKeys: []string{tenantKey}, Reader: reader, Clock: r.clock, Monitor: r, Next: next,
 	})
 }
 

@@ -17,7 +17,6 @@ import (
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/state/tracker"
 	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
@@ -66,7 +65,7 @@ type durable struct {
 	disk *disk
 }
 
-func startDurable(tb testing.TB, changes ...func(*tracker.Settings)) durable {
+func startDurable(tb testing.TB, changes ...func(*settings)) durable {
 	tb.Helper()
 	d := durable{newRig(tb, changes...), newDisk(tb)}
 	d.crash()

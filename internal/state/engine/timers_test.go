@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/runfailure/runfailure/internal/state/tracker"
 	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
 )
 
@@ -99,7 +98,7 @@ func TestLimitsHoldInLaterRevisions(t *testing.T) {
 		r.expect(grace, "unknown/evidence_lost root 2")
 	}
 	t.Run("calls", func(t *testing.T) {
-		r := startRig(t, func(s *tracker.Settings) { s.MaxCallsPerRun = 2 })
+		r := startRig(t, func(s *settings) { s.MaxCallsPerRun = 2 })
 		r.send(spans[:2]...)
 		assert.Empty(t, r.after(time.Second))
 		r.send(spans[2])
@@ -107,19 +106,19 @@ func TestLimitsHoldInLaterRevisions(t *testing.T) {
 		finish(r, spans[3:])
 	})
 	t.Run("calls, not spans", func(t *testing.T) {
-		r := startRig(t, func(s *tracker.Settings) { s.MaxCallsPerRun = 2 })
+		r := startRig(t, func(s *settings) { s.MaxCallsPerRun = 2 })
 		r.send(spansOf(1, Agent(LLM(LLM()), LLM(LLM())))...)
 		r.expect(grace, "clean/clean root 1")
 	})
 	t.Run("far more calls", func(t *testing.T) {
-		r := startRig(t, func(s *tracker.Settings) { s.MaxCallsPerRun = 1 })
+		r := startRig(t, func(s *settings) { s.MaxCallsPerRun = 1 })
 		r.send(spans[:5]...)
 		assert.Equal(t, []string{"unknown/evidence_lost limit 1"}, r.after(0))
 		finish(r, spans[5:])
 		assert.Equal(t, int64(3), r.last().LLM.Calls+r.last().Tool.Calls)
 	})
 	t.Run("duration", func(t *testing.T) {
-		r := startRig(t, func(s *tracker.Settings) { s.MaxRunDuration = 20 * time.Minute })
+		r := startRig(t, func(s *settings) { s.MaxRunDuration = 20 * time.Minute })
 		r.send(spans[0])
 		r.expect(10 * time.Minute)
 		r.send(spans[1])

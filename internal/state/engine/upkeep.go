@@ -46,6 +46,7 @@ func (e *Engine) Upkeep(ctx context.Context) {
 	}
 	defer e.unlock()
 	e.deliver(ctx)
+	e.gaps.Tenants.Release(e.runs.Tenants)
 	e.apply(ctx, e.runs.Sweep(e.flow.Now()))
 	e.evict(ctx)
 	e.tendJournal(ctx)
@@ -75,8 +76,8 @@ func (e *Engine) makeRoom(ctx context.Context) error {
 }
 
 func (e *Engine) evict(ctx context.Context) {
-	// An eviction turns runs into tombstones, which only the next pass can drop.
-	for pass := 0; pass < 2 && e.runs.OverLimit(); pass++ {
+	// The remnants that one pass leaves take room too.
+	for pass := 0; pass < 4 && e.runs.OverLimit(); pass++ {
 		e.apply(ctx, e.runs.Evict(e.flow.Now()))
 	}
 }

@@ -6,9 +6,6 @@ import (
 	"fmt"
 
 	"go.opentelemetry.io/collector/extension/xextension/storage"
-
-	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/state/tracker"
 )
 
 const (
@@ -21,7 +18,7 @@ const (
 
 // Overgrown reports whether most of the journal is about state that is gone.
 func (j *Journal) Overgrown() bool {
-	live := j.runs.Memory() + j.pending.Bytes()
+	live := j.state.Runs.Memory() + j.state.Pending.Bytes()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.bytes > growth*live+slack
@@ -57,7 +54,7 @@ func (j *Journal) rewrite(ctx context.Context) error {
 	if j.suspended {
 		return ErrSuspended
 	}
-	next := j.currentHead()
+	next := j.head
 	next.first, next.gap = cut, false
 	if err := j.write(ctx, next, j.deletesBefore(cut)...); err != nil {
 		return err
@@ -77,28 +74,24 @@ func (j *Journal) appendSnapshot(ctx context.Context) error {
 		defer entry.Reset()
 		return errors.Join(ctx.Err(), j.Append(ctx, &entry))
 	}
-	var records []record.Record
-	for state, snapshot := range j.runs.Snapshot() {
-		entry.Changes(&tracker.Changes{States: []tracker.State{state}}, nil)
-		records = snapshot.AppendTo(records[:0], state.Trace)
-		for i := range records {
-			entry.Record(state.Ref, &records[i])
-		}
+	for state := range j.state.Runs.Snapshot() {
+		state.Code(entry.begin(opState))
 		if err := flushAt(snapshotEntrySize); err != nil {
 			return err
 		}
 	}
 	// After the traces, or their tenants would seem to have been admitted since.
-	if at := j.runs.LastTurnedAway(); at != 0 {
+	if at := j.state.Gaps.Tenants.LastTurnedAway(); at != 0 {
 		entry.TurnedAway(at)
 	}
-	for _, admission := range j.runs.LateAdmissions() {
+	for _, admission := range j.state.Gaps.Tenants.LateAdmissions() {
 		admission.Code(entry.begin(opLateAdmission))
 	}
-	for _, position := range j.runs.Positions() {
+	for _, position := range j.state.Gaps.Partitions.Positions() {
 		entry.Position(position)
 	}
-	for _, parcel := range j.pending.Parcels() {
+	j.state.Runs.Forgotten().Write(entry.begin(opForgottenSet))
+	for _, parcel := range j.state.Pending.Parcels() {
 		parcel.Code(entry.begin(opParcel))
 		if err := flushAt(snapshotEntrySize); err != nil {
 			return err

@@ -3,6 +3,7 @@ package journal
 import (
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/state/codec"
+	"github.com/runfailure/runfailure/internal/state/gaps"
 	"github.com/runfailure/runfailure/internal/state/outbox"
 	"github.com/runfailure/runfailure/internal/state/tracker"
 )
@@ -19,6 +20,8 @@ const (
 	opPosition
 	opTurnedAway
 	opLateAdmission
+	opMark
+	opForgottenSet
 )
 
 // Entry is operations that are stored together or not at all. The zero value is empty.
@@ -42,7 +45,7 @@ func (e *Entry) Record(ref tracker.Ref, r *record.Record) {
 }
 
 // Position adds how far a partition has been read.
-func (e *Entry) Position(position tracker.Position) { position.Code(e.begin(opPosition)) }
+func (e *Entry) Position(position gaps.Position) { position.Code(e.begin(opPosition)) }
 
 // TurnedAway adds when a tenant was last refused a place.
 func (e *Entry) TurnedAway(at record.Time) { codec.Number(e.begin(opTurnedAway), &at) }
@@ -55,6 +58,9 @@ func (e *Entry) Changes(changes *tracker.Changes, parcels []*outbox.Parcel) {
 	for i := range changes.Forgotten {
 		changes.Forgotten[i].Code(e.begin(opForgotten))
 	}
+	for i := range changes.Marks {
+		changes.Marks[i].Code(e.begin(opMark))
+	}
 	for _, parcel := range parcels {
 		parcel.Code(e.begin(opParcel))
 	}
@@ -65,58 +71,4 @@ func (e *Entry) Delivered(ids []outbox.ParcelID) {
 	for i := range ids {
 		codec.Number(e.begin(opDelivered), &ids[i])
 	}
-}
-
-// replay applies an entry's operations, up to the first that cannot be read.
-func replay(c *codec.Coder, runs *tracker.Tracker, pending *outbox.Outbox) error {
-	for c.More() {
-		var op operation
-		switch codec.Number(c, &op); op {
-		case opRecord:
-			var ref tracker.Ref
-			var r record.Record
-			ref.Code(c)
-			if c.Record(&r); c.Err() == nil {
-				runs.RestoreRecord(ref, &r)
-			}
-		case opState:
-			var state tracker.State
-			if state.Code(c); c.Err() == nil {
-				runs.RestoreState(&state)
-			}
-		case opForgotten:
-			var ref tracker.Ref
-			if ref.Code(c); c.Err() == nil {
-				runs.RestoreForgotten(ref)
-			}
-		case opParcel:
-			var parcel outbox.Parcel
-			if parcel.Code(c); c.Err() == nil {
-				pending.Restore(&parcel)
-			}
-		case opDelivered:
-			var id outbox.ParcelID
-			if codec.Number(c, &id); c.Err() == nil {
-				pending.Remove(id)
-			}
-		case opPosition:
-			var position tracker.Position
-			if position.Code(c); c.Err() == nil {
-				runs.RestorePosition(position)
-			}
-		case opTurnedAway:
-			var at record.Time
-			if codec.Number(c, &at); c.Err() == nil {
-				runs.TurnedAway(at)
-			}
-		case opLateAdmission:
-			var admission tracker.LateAdmission
-			if admission.Code(c); c.Err() == nil {
-				runs.RestoreLateAdmission(admission)
-			}
-		default:
-			c.Fail()
-		}
-	}
-	return c.Err()
 }

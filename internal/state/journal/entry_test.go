@@ -9,6 +9,7 @@ import (
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/state/codec"
+	"github.com/runfailure/runfailure/internal/state/gaps"
 	"github.com/runfailure/runfailure/internal/state/outbox"
 	"github.com/runfailure/runfailure/internal/state/tracker"
 	"github.com/runfailure/runfailure/internal/testutil/filltest"
@@ -16,7 +17,7 @@ import (
 )
 
 func newTracker() *tracker.Tracker {
-	return tracker.New(tracker.Settings{MaxCallsPerRun: 100, MaxTenants: 10, MaxRunDuration: time.Hour, MaxMemory: 1 << 20})
+	return tracker.New(tracker.Settings{MaxCallsPerRun: 100, MaxRunDuration: time.Hour, MaxMemory: 1 << 20})
 }
 
 // Whatever an entry holds, it can be replayed and its runs judged.
@@ -34,11 +35,13 @@ func FuzzReplay(f *testing.F) {
 		entry.Changes(changes, outbox.New(1<<20).Add(changes.Verdicts))
 	}
 	entry.Delivered([]outbox.ParcelID{1})
-	f.Add(string(entry.coder.Bytes()))
+	f.Add(string(entry.coder.Bytes()), byte(1))
 
-	f.Fuzz(func(t *testing.T, payload string) {
+	f.Fuzz(func(t *testing.T, payload string, version byte) {
 		runs := newTracker()
-		_ = replay(codec.NewReader(payload), runs, outbox.New(1<<20)) // a part may have been applied all the same
+		replayer := newReplayer(State{runs, gaps.New(10), outbox.New(1 << 20)})
+		_ = replayer.replay(codec.NewReader(payload), 1+version%Version) // a part may have been applied all the same
+		replayer.runs.Finish(0)
 		for changes := range runs.EndOfInput() {
 			require.Equal(t, len(changes.Verdicts), wire.Encode(changes.Verdicts).SpanCount())
 		}

@@ -16,12 +16,12 @@ import (
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/state/codec"
-	"github.com/runfailure/runfailure/internal/state/tracker"
+	"github.com/runfailure/runfailure/internal/state/gaps"
 )
 
-// Version is that of the format which this package writes. Every version frames
+// Version is that of the format which this package writes. It reads all earlier ones. Every version frames
 // a value the same way: version byte, payload, CRC-32C of both.
-const Version = 1
+const Version = 2
 
 const (
 	headKey     = "head"
@@ -47,27 +47,25 @@ func frame(payload []byte) []byte {
 }
 
 // unframe returns errDamaged, or another error for a sound value of a later version.
-func unframe(value []byte) (*codec.Coder, error) {
+func unframe(value []byte) (c *codec.Coder, version byte, err error) {
 	end := len(value) - crc32.Size
 	if end < 1 || crc32.Checksum(value[:end], castagnoli) != binary.LittleEndian.Uint32(value[end:]) {
-		return nil, errDamaged
+		return nil, 0, errDamaged
 	}
-	if value[0] != Version {
-		return nil, fmt.Errorf("the journal has format version %d, and this build reads version %d: run a newer build, or point storage at another directory", value[0], Version)
+	if value[0] > Version {
+		return nil, 0, fmt.Errorf("the journal has format version %d, and this build reads up to version %d: run a newer build, or point storage at another directory", value[0], Version)
 	}
-	return codec.NewReader(string(value[1:end])), nil
+	return codec.NewReader(string(value[1:end])), value[0], nil
 }
 
 // head says which entries make up the journal: from first up to, not including, next.
 type head struct {
 	first, next uint64
-	blindSpots  tracker.BlindSpots
+	blindSpots  gaps.BlindSpots
 	// gap is set from a failed write until a compaction has made up for it.
 	gap bool
-	// overflowed is set while the tracker remembers more than the journal can hold.
+	// overflowed is set by version 1, when the tracker knew of evicted runs that the journal did not.
 	overflowed bool
-	// evictedEnded is the same for ended runs, which matter only for late_window.
-	evictedEnded bool
 }
 
 func (h *head) code(c *codec.Coder) {
@@ -75,7 +73,7 @@ func (h *head) code(c *codec.Coder) {
 	codec.Number(c, &h.next)
 	codec.Number(c, &h.blindSpots.Started)
 	codec.Number(c, &h.blindSpots.Damaged)
-	c.Flags(&h.gap, &h.overflowed, &h.evictedEnded)
+	c.Flags(&h.gap, &h.overflowed)
 }
 
 func (h head) value() []byte {

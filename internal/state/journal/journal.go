@@ -8,6 +8,7 @@ import (
 
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 
+	"github.com/runfailure/runfailure/internal/state/gaps"
 	"github.com/runfailure/runfailure/internal/state/outbox"
 	"github.com/runfailure/runfailure/internal/state/tracker"
 )
@@ -15,12 +16,18 @@ import (
 // ErrSuspended is returned for writes between a failure and the next compaction.
 var ErrSuspended = errors.New("the journal is suspended after a failed write")
 
-// Journal stores the state of one tracker and one outbox. Append is safe for
+// State is all that a journal stores.
+type State struct {
+	Runs    *tracker.Tracker
+	Gaps    *gaps.Gaps
+	Pending *outbox.Outbox
+}
+
+// Journal stores one State. Append is safe for
 // concurrent use; the other methods belong to the tracker's upkeep.
 type Journal struct {
-	client  storage.Client
-	runs    *tracker.Tracker
-	pending *outbox.Outbox
+	client storage.Client
+	state  State
 
 	// mu keeps entries in the order of their numbers. The storage is serial anyway.
 	mu        sync.Mutex
@@ -40,20 +47,13 @@ func (j *Journal) Append(ctx context.Context, entry *Entry) error {
 	if j.suspended {
 		return ErrSuspended
 	}
-	next := j.currentHead()
+	next := j.head
 	next.next++
 	if err := j.write(ctx, next, storage.SetOperation(entryKey(j.head.next), value)); err != nil {
 		return err
 	}
 	j.bytes += int64(len(value))
 	return nil
-}
-
-// currentHead is the head with what the tracker's filters hold by now. It needs mu.
-func (j *Journal) currentHead() head {
-	current := j.head
-	current.overflowed, current.evictedEnded = j.runs.Overflowed(), j.runs.EvictedEnded()
-	return current
 }
 
 // write stores a head along with other operations. It needs mu.

@@ -10,75 +10,81 @@ import (
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/state/codec"
-	"github.com/runfailure/runfailure/internal/state/outbox"
-	"github.com/runfailure/runfailure/internal/state/tracker"
+	"github.com/runfailure/runfailure/internal/state/gaps"
 )
 
-// Open replays a journal into an empty tracker and outbox. Damage is no error:
+// Open replays a journal into an empty State. Damage is no error:
 // the runs that it may have touched are marked, and the journal is Incomplete
 // until it is compacted. A journal of a later version is an error, and is left as it is.
-func Open(ctx context.Context, client storage.Client, runs *tracker.Tracker, pending *outbox.Outbox, now record.Time) (*Journal, error) {
-	j := &Journal{client: client, runs: runs, pending: pending}
+func Open(ctx context.Context, client storage.Client, state State, now record.Time) (*Journal, error) {
+	j := &Journal{client: client, state: state}
 	if err := j.readHead(ctx, now); err != nil {
 		return nil, err
 	}
-	damaged := false
+	replayer, damaged := newReplayer(state), false
 	for number := j.head.first; number < j.head.next; number++ {
-		c, size, err := j.read(ctx, entryKey(number))
-		if err == nil && replay(c, runs, pending) != nil {
+		value, err := j.read(ctx, entryKey(number))
+		if err == nil && replayer.replay(value.coder, value.version) != nil {
 			err = errDamaged
 		}
 		if err != nil && !errors.Is(err, errDamaged) {
 			return nil, err
 		}
-		if j.bytes += int64(size); err != nil {
+		if j.bytes += int64(value.size); err != nil {
 			damaged = true
-			runs.RestoreGap()
+			replayer.runs.Gap()
 		}
+	}
+	if j.head.overflowed {
+		j.head.blindSpots.Damaged, j.head.overflowed = now, false
 	}
 	// A disk that fails now may have failed before, too badly to say so.
 	if j.head.gap || j.write(ctx, j.head) != nil {
 		damaged = true
-		runs.RestoreGap()
+		replayer.runs.Gap()
 	}
 	if damaged {
-		j.head.gap = true
-		runs.FinishDamagedRestore()
+		j.head.gap, j.head.blindSpots.Damaged = true, now
 	}
-	if damaged || j.head.overflowed {
-		j.head.blindSpots.Damaged = now
+	state.Gaps.BlindSpots = j.head.blindSpots
+	if replayer.runs.Finish(now) && !damaged {
+		// A failure leaves the journal Incomplete, for upkeep to try again.
+		_ = j.Compact(ctx)
 	}
-	if j.head.evictedEnded {
-		runs.RestoreEvictedEnded(now)
-	}
-	runs.SetBlindSpots(j.head.blindSpots)
 	return j, nil
 }
 
+// storedValue is a head or an entry, ready to be read.
+type storedValue struct {
+	coder   *codec.Coder
+	version byte
+	size    int
+}
+
 // read counts a value that is missing or that the storage cannot give as damaged.
-func (j *Journal) read(ctx context.Context, key string) (c *codec.Coder, size int, err error) {
-	value, err := j.client.Get(ctx, key)
+func (j *Journal) read(ctx context.Context, key string) (storedValue, error) {
+	framed, err := j.client.Get(ctx, key)
 	if ctx.Err() != nil {
-		return nil, 0, ctx.Err()
+		return storedValue{}, ctx.Err()
 	}
 	if err != nil {
-		return nil, 0, fmt.Errorf("%w: %w", errDamaged, err)
+		return storedValue{}, fmt.Errorf("%w: %w", errDamaged, err)
 	}
-	c, err = unframe(value)
-	return c, len(value), err
+	c, version, err := unframe(framed)
+	return storedValue{c, version, len(framed)}, err
 }
 
 func (j *Journal) readHead(ctx context.Context, now record.Time) error {
-	c, size, err := j.read(ctx, headKey)
+	value, err := j.read(ctx, headKey)
 	if err == nil {
-		if j.head.code(c); c.Err() == nil {
+		if j.head.code(value.coder); value.coder.Err() == nil {
 			return nil
 		}
 	} else if !errors.Is(err, errDamaged) {
 		return err
 	}
 	first, next, err := j.findEntries(ctx)
-	j.head = head{first: first, next: next, gap: size > 0 || next > 0 || err != nil, blindSpots: tracker.BlindSpots{Started: now}}
+	j.head = head{first: first, next: next, gap: value.size > 0 || next > 0 || err != nil, blindSpots: gaps.BlindSpots{Started: now}}
 	return nil
 }
 

@@ -37,7 +37,10 @@ func (o *Outbox) Full() bool { return o.Bytes() >= o.maxBytes }
 // Parcels lists what waits for delivery.
 func (o *Outbox) Parcels() []*Parcel { return o.parcels }
 
-// Add queues verdicts as one parcel a tenant, and returns those. It needs the slice until
+// maxParcelBytes keeps a request of verdicts within a Kafka message of 1 MB.
+const maxParcelBytes = 640 << 10
+
+// Add queues verdicts in parcels of one tenant each, and returns those. It needs the slice until
 // the next Deliver or Shelve, and reorders it.
 func (o *Outbox) Add(verdicts []wire.Verdict) []*Parcel {
 	byTenant := func(a, b wire.Verdict) int { return strings.Compare(a.Report.Tenant, b.Report.Tenant) }
@@ -46,9 +49,11 @@ func (o *Outbox) Add(verdicts []wire.Verdict) []*Parcel {
 	}
 	var added []*Parcel
 	for len(verdicts) > 0 {
-		owner, n := verdicts[0].Report.Tenant, 1
-		for n < len(verdicts) && verdicts[n].Report.Tenant == owner {
-			n++
+		owner, n, size := verdicts[0].Report.Tenant, 1, verdicts[0].Size()
+		for ; n < len(verdicts) && verdicts[n].Report.Tenant == owner; n++ {
+			if size += verdicts[n].Size(); size > maxParcelBytes {
+				break
+			}
 		}
 		parcel := &Parcel{ID: o.lastID + 1, Tenant: tenant.ID(owner), Verdicts: n, fresh: verdicts[:n]}
 		o.Restore(parcel)

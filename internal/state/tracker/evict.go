@@ -6,115 +6,142 @@ import (
 	"slices"
 	"time"
 
-	"github.com/runfailure/runfailure/internal/judge/tally"
-	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/state/codec"
 )
 
-// Eviction is what the memory limit has cost one trace.
+// Eviction is what the memory limit has cost one run.
 type Eviction uint8
 
 // The values of Eviction.
 const (
-	// EvictionEnded forgot an ended run before its late_window was up.
+	// EvictionEnded let go of an ended run before its late_window was up.
 	EvictionEnded Eviction = iota
-	// EvictionOpen and EvictionWaiting left a tombstone.
+	// EvictionOpen and EvictionWaiting left a remnant.
 	EvictionOpen
 	EvictionWaiting
-	// EvictionTombstone left only a mark in the filter of forgotten traces.
-	EvictionTombstone
+	// EvictionRemnant left only a mark among the forgotten.
+	EvictionRemnant
 )
 
-const (
-	// Eviction frees this part of the limit, so that its scan is paid for rarely.
-	headroomShare = 8
-	// Tombstones may take this part of the limit.
-	tombstoneShare = 4
-	maxAwaited     = 8
+// Eviction frees this part of the limit, so that its scans are paid for rarely.
+const headroomShare = 8
+
+// stage is a kind of part to evict.
+type stage struct {
+	phases []phase
+	// share is the part of the limit that these may keep. Zero spares none.
+	share int64
+	order func(a, b candidate) int
+}
+
+var (
+	spareRemnants = stage{[]phase{phaseRemnant}, 8, oldestFirst}
+	// Taking the oldest open run, which is the next to end, would leave no run whole under a lasting overload.
+	newestFirst = func(a, b candidate) int { return oldestFirst(b, a) }
+
+	// stages go from the least missed to the most.
+	stages = []stage{
+		{[]phase{phaseUnended, phaseWaiting}, 4, oldestFirst},
+		spareRemnants,
+		{[]phase{phaseEnded}, 0, oldestFirst},
+		{[]phase{phaseUnended, phaseWaiting}, 0, oldestFirst},
+		spareRemnants,
+		{[]phase{phaseOpen}, 0, newestFirst},
+		spareRemnants,
+	}
 )
 
 // OverLimit reports whether Evict has work to do.
 func (t *Tracker) OverLimit() bool { return t.Memory() > t.settings.MaxMemory }
 
-// Evict frees memory until there is room under the limit.
+// Evict frees memory. The remnants that it leaves may need another call.
 func (t *Tracker) Evict(now time.Duration) iter.Seq[*Changes] {
 	t.indexLinks()
-	return t.inPieces(unchanged(t.victims()), func(tr *trace, changes *Changes) {
-		if v := t.view(tr); v.phase == phaseTombstone {
-			t.dropTombstone(v, changes)
+	return inPieces(t, unchanged(t.victims()), func(p *part, changes *Changes) {
+		g := t.gather(p, usualReach)
+		first := g.views[0]
+		if first.phase == phaseEnded && g.drop(now, changes) {
+			changes.Evictions = append(changes.Evictions, EvictionEnded)
 			return
 		}
-		views := t.gather(tr)
-		h := &hearing{Tracker: t, now: now, changes: changes, views: views}
-		if len(views) > 1 || views[0].phase != phaseEnded {
-			h = t.hear(views, now, changes)
+		r := g.review(now, changes)
+		for _, run := range first.runs {
+			r.evict(run)
 		}
-		for _, u := range h.units() {
-			if slices.Contains(u.views, views[0]) {
-				h.evict(u)
-			}
+		if len(first.runs) == 0 {
+			r.evictLoose(first)
 		}
+		r.settle()
 	})
 }
 
-// victims yields traces, least missed first, for as long as memory is short.
-// Within a phase it takes from the tenant that holds the most.
+func (r *review) evict(run *trackedRun) {
+	standing, _ := r.standing(run)
+	eviction := EvictionOpen
+	switch standing {
+	case phaseRemnant:
+		r.markForgotten(run)
+		run.fate, eviction = fateDrop, EvictionRemnant
+	case phaseEnded:
+		r.letGo(run, vocab.LossExpired)
+		eviction = EvictionEnded
+	case phaseWaiting:
+		r.letGo(run, vocab.LossMemory)
+		eviction = EvictionWaiting
+	case phaseOpen:
+		r.judge(run, vocab.ClosedByLimit, vocab.LossMemory)
+		r.letGo(run, vocab.LossMemory)
+	default:
+		r.letGo(run, vocab.LossMemory)
+	}
+	r.changes.Evictions = append(r.changes.Evictions, eviction)
+}
+
+// evictLoose drops a part that has no run yet. A run that comes later would miss its steps.
+func (r *review) evictLoose(v *view) {
+	v.locked(func(p *part, stale bool) {
+		if stale || hasEvidence(v.records) {
+			r.mark(traceLink(p.key.Trace), p.log.LastEnd())
+		}
+		r.remove(v)
+	})
+}
+
+// victims yields parts for as long as memory is short. Within a stage it takes from the tenant that holds the most.
 func (t *Tracker) victims() iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
-		goal := t.settings.MaxMemory - t.settings.MaxMemory/headroomShare
-		var tombstones int64
-		held := map[tenant.ID]int64{}
-		queues := map[phase]map[tenant.ID][]candidate{}
-		t.all(func(tr *trace) {
-			if queues[tr.phase] == nil {
-				queues[tr.phase] = map[tenant.ID][]candidate{}
-			}
-			queues[tr.phase][tr.key.Tenant] = append(queues[tr.phase][tr.key.Tenant], tr.candidate())
-			held[tr.key.Tenant] += tr.size
-			if tr.phase == phaseTombstone {
-				tombstones += tr.size
-			}
-		})
-
-		for c := range fromLargest(queues[phaseEnded], held, oldestFirst) {
-			if t.Memory() <= goal || !yield(c) {
+		for _, s := range stages {
+			// A part counts as freed whole, or an open run would go for the remnant of another.
+			short := t.Memory() - (t.settings.MaxMemory - t.settings.MaxMemory/headroomShare)
+			if short <= 0 {
 				return
 			}
-		}
-		for c := range fromLargest(queues[phaseTombstone], held, oldestFirst) {
-			if tombstones <= t.settings.MaxMemory/tombstoneShare {
-				break
+			queues, held, size := t.candidates(s.phases)
+			if s.share > 0 {
+				short = min(short, size-t.settings.MaxMemory/s.share)
 			}
-			if tombstones -= c.size; !yield(c) {
-				return
-			}
-		}
-		rest := map[tenant.ID][]candidate{}
-		for _, p := range []phase{phaseUnended, phaseWaiting, phaseOpen} {
-			for owner, queue := range queues[p] {
-				rest[owner] = append(rest[owner], queue...)
-			}
-		}
-		for c := range fromLargest(rest, held, judgedThenNewest) {
-			if t.Memory() <= goal || !yield(c) {
-				return
+			for c := range fromLargest(queues, held, s.order) {
+				if short <= 0 {
+					break
+				}
+				if short -= c.size; !yield(c) {
+					return
+				}
 			}
 		}
 	}
 }
 
-func oldestFirst(a, b candidate) int { return cmp.Compare(a.life, b.life) }
-
-// judgedThenNewest takes the runs that have a verdict, oldest first, and then
-// the open ones, newest first. Taking the oldest open run, which is the next to
-// end, would leave no run whole under a lasting overload.
-func judgedThenNewest(a, b candidate) int {
-	if a.phase == phaseOpen && b.phase == phaseOpen {
-		return oldestFirst(b, a)
-	}
-	return cmp.Or(cmp.Compare(a.phase, b.phase), oldestFirst(a, b))
+// candidates lists each tenant's parts in some phases, with all that it holds and the size of those listed.
+func (t *Tracker) candidates(phases []phase) (queues map[tenant.ID][]candidate, held map[tenant.ID]int64, size int64) {
+	queues, held = map[tenant.ID][]candidate{}, map[tenant.ID]int64{}
+	t.all(func(p *part) {
+		if held[p.key.Tenant] += p.size; slices.Contains(phases, p.phase) {
+			queues[p.key.Tenant], size = append(queues[p.key.Tenant], p.candidate()), size+p.size
+		}
+	})
+	return queues, held, size
 }
 
 func fromLargest(queues map[tenant.ID][]candidate, held map[tenant.ID]int64, order func(a, b candidate) int) iter.Seq[candidate] {
@@ -135,94 +162,4 @@ func fromLargest(queues map[tenant.ID][]candidate, held map[tenant.ID]int64, ord
 			}
 		}
 	}
-}
-
-// isCrowded reports whether linked traces, as under a run id that never changes,
-// have grown too large to decode together. The largest is charged for itself.
-func (h *hearing) isCrowded() bool {
-	var total, largest int64
-	for _, v := range h.views {
-		total, largest = total+int64(v.records.Len()), max(largest, int64(v.records.Len()))
-	}
-	return (total-largest)*heardRecordSize > h.settings.MaxMemory/hearingShare
-}
-
-func (h *hearing) evict(u *unit) {
-	standing := u.views[0].phase
-	if len(u.runs) > 0 {
-		standing, _ = h.outlook(u)
-	}
-	if standing == phaseTombstone {
-		h.schedule(u, standing, u.views[0].trace.judgedAt+h.tombstoneLife(u.views[0].trace))
-		return
-	}
-	if standing == phaseEnded {
-		if h.forgetUnit(u) {
-			// A repeat of the run's last batch, or its next trace, could look clean alone.
-			for _, v := range u.views {
-				h.endedEarly.add(v.trace.ownLink(), h.settings.MaxMemory)
-				for _, l := range v.links {
-					if l.kind == linkRun {
-						h.endedEarly.add(l, h.settings.MaxMemory)
-					}
-				}
-			}
-			h.changes.Evictions = append(h.changes.Evictions, EvictionEnded)
-		}
-		return
-	}
-
-	for _, run := range u.runs {
-		if run.pending {
-			h.pronounce(run, vocab.ClosedByLimit)
-		}
-		run.ledger.lost, run.ledger.reported, h.revised = true, tally.WithoutCalls(run.ledger.reported), true
-	}
-	for _, v := range u.views {
-		v.locked(func(tr *trace, _ bool) { h.entomb(tr, u.runs) })
-	}
-	h.storeLedgers()
-	if standing == phaseWaiting {
-		h.changes.Evictions = append(h.changes.Evictions, EvictionWaiting)
-	} else {
-		h.changes.Evictions = append(h.changes.Evictions, EvictionOpen)
-	}
-}
-
-// entomb drops a trace's records, and keeps what will tell its remainder.
-// It needs the trace's shard locked.
-func (h *hearing) entomb(tr *trace, runs []*heardRun) {
-	await := func(tool record.Hash) {
-		if len(tr.awaited) < maxAwaited && !slices.Contains(tr.awaited, tool) {
-			tr.awaited = append(tr.awaited, tool)
-		}
-	}
-	for _, run := range runs {
-		for _, waiting := range run.Pause.Calls {
-			await(toolHash(waiting))
-		}
-		if run.Waiting() && len(run.Pause.Calls) == 0 {
-			await(noTool)
-		}
-	}
-	tr.log, tr.calls, tr.plain, tr.lost = codec.Log{}, 0, 0, true
-	tr.hasRoot, tr.mayClose = false, false
-	tr.life, tr.judgedAt = Life(h.lives.Add(1)), h.now
-	tr.setPhase(phaseTombstone)
-	tr.resize()
-	tr.schedule(h.now + h.tombstoneLife(tr))
-	h.changes.States = append(h.changes.States, tr.state())
-}
-
-func (t *Tracker) dropTombstone(v *view, changes *Changes) {
-	if !(&hearing{Tracker: t, changes: changes}).forgetUnit(&unit{views: []*view{v}}) {
-		return
-	}
-	t.forgotten.add(v.trace.ownLink(), t.settings.MaxMemory)
-	for _, l := range v.links {
-		if l.kind != linkConversation {
-			t.forgotten.add(l, t.settings.MaxMemory)
-		}
-	}
-	changes.Evictions = append(changes.Evictions, EvictionTombstone)
 }

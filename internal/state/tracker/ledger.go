@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"slices"
+	"time"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/report"
@@ -15,22 +16,42 @@ type ledger struct {
 	revision int64
 	// evidence is the fingerprint of the records that the verdict was given on.
 	evidence record.Hash
-	// witness is one of those records. If the id goes, its run is the successor.
-	witness    record.Hash
-	lost       bool
+	// sample is one of those records. If the id goes, its run is the successor.
+	sample record.Hash
+	// first is the span of the run's first verdict.
+	first vocab.SpanID
+	// loss is that of the last verdict, if it holds for all later ones.
+	loss     vocab.Loss
+	judgedAt time.Duration
+	// keepFor is how long after judgedAt a remnant is kept. It is zero for a run that has its records.
+	keepFor    time.Duration
 	supersedes []string
 	reported   []report.Tally
 
-	// home is the trace that keeps the ledger. It is not stored.
-	home vocab.TraceID
+	// home is the part that keeps the ledger. It is not stored.
+	home *view
+}
+
+func (run *trackedRun) blankLedger(now time.Duration) *ledger {
+	return &ledger{runID: run.ID, sample: run.LastEvidence().Fingerprint(), judgedAt: now, home: run.views[0]}
 }
 
 func (l *ledger) code(c *codec.Coder) {
 	codec.Text(c, &l.runID)
 	codec.Number(c, &l.revision)
 	codec.Word(c, &l.evidence)
-	codec.Word(c, &l.witness)
-	c.Flags(&l.lost)
+	codec.Word(c, &l.sample)
+	// Version 1 had one bit for any loss, and nothing of what follows it.
+	lost, hasMore := false, true
+	if c.Flags(&lost, &hasMore); lost {
+		l.loss = vocab.LossMemory
+	}
+	if hasMore {
+		c.Fixed(l.first[:])
+		codec.Enum(c, &l.loss)
+		codec.Number(c, &l.judgedAt)
+		codec.Number(c, &l.keepFor)
+	}
 	for i := range codec.List(c, &l.supersedes) {
 		codec.Text(c, &l.supersedes[i])
 	}
@@ -80,13 +101,22 @@ func encodeLedgers(c *codec.Coder, ledgers []*ledger) []byte {
 	return slices.Clone(c.Bytes())
 }
 
-func (tr *trace) readLedgers() []*ledger {
+func decodeLedgers(encoded []byte) []*ledger {
 	var ledgers []*ledger
-	for c := codec.NewReader(string(tr.ledgers)); c.More(); {
-		l := &ledger{home: tr.key.Trace}
+	for c := codec.NewReader(string(encoded)); c.More(); {
+		l := &ledger{}
 		if l.code(c); c.Err() == nil {
 			ledgers = append(ledgers, l)
 		}
 	}
 	return ledgers
+}
+
+// leftTrouble reports whether the verdict found something that a later part of the run must not clear.
+func (l *ledger) leftTrouble() bool {
+	return slices.ContainsFunc(l.reported, func(t report.Tally) bool {
+		s := &t.Series
+		return s.Metric == vocab.MetricRuns && (s.Verdict == vocab.VerdictFailed || s.Reason == vocab.ReasonEvidenceLost) ||
+			s.Resolution == vocab.ResolutionUnresolved || s.Resolution == vocab.ResolutionUnverified
+	})
 }

@@ -1,19 +1,20 @@
 package tracker
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/runfailure/runfailure/internal/model/tenant"
+	"github.com/runfailure/runfailure/internal/judge/assemble"
+	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
-// link is something that traces have in common, and that may make them one run.
+// link is something that a tenant's parts have in common, and that may make them one run.
 type link struct {
-	tenant tenant.ID
-	id     [16]byte
-	kind   linkKind
+	id   [16]byte
+	kind linkKind
 }
 
 // linkKind is stored in the journal by its number.
@@ -22,122 +23,68 @@ type linkKind uint8
 const (
 	linkRun linkKind = iota
 	linkConversation
-	// linkPause is a conversation in which this trace may be waiting.
+	// linkPause is a conversation in which this part may be waiting.
 	linkPause
+	// linkSession is a conversation whose runs are not bounded by their traces.
+	linkSession
+	// linkAwaited is a conversation together with a call that a pause waits for.
+	linkAwaited
+	// linkBelow is a trace in which a span may yet come above this filed part, and change its run.
+	linkBelow
 )
 
-// runLink keeps an id that spells a trace id as it is, as that is the default id of a run.
-func runLink(owner tenant.ID, runID string) link {
+func namedLink(kind linkKind, name string) link { return link{xxh3.HashString128(name).Bytes(), kind} }
+
+// traceLink is the link of the run that has a trace's id for its own, as runs do by default.
+func traceLink(id vocab.TraceID) link { return link{id, linkRun} }
+
+func runLink(runID string) link {
 	var id vocab.TraceID
 	if len(runID) != 2*len(id) || id.UnmarshalText([]byte(runID)) != nil {
-		id = xxh3.HashString128(runID).Bytes()
+		return namedLink(linkRun, runID)
 	}
-	return link{owner, id, linkRun}
+	return traceLink(id)
 }
 
-func conversationLink(owner tenant.ID, conversation string) link {
-	return link{owner, xxh3.HashString128(conversation).Bytes(), linkConversation}
+func (l link) as(kind linkKind) link { return link{l.id, kind} }
+
+// awaiting narrows a conversation's link to one thing that is waited for in it.
+func (l link) awaiting(what record.Hash) link {
+	return link{xxh3.Hash128(binary.LittleEndian.AppendUint64(l.id[:], uint64(what))).Bytes(), linkAwaited}
 }
 
-func (l link) as(kind linkKind) link {
-	l.kind = kind
-	return l
+// awaitedLinks are equal for a waiting call and the one that takes it up.
+func awaitedLinks(conversation link, call *assemble.Call) (links []link) {
+	action := &call.Tool.Action
+	if action.Target.Source.Visible() {
+		links = append(links, conversation.awaiting(record.Hash(xxh3.Hash(action.Target.Digest[:]))))
+	}
+	if action.CallID != 0 {
+		links = append(links, conversation.awaiting(action.CallID))
+	}
+	return links
 }
 
-func (tr *trace) ownLink() link { return link{tr.key.Tenant, tr.key.Trace, linkRun} }
+// recentLinks bounds the search for a repeat. A link that is listed twice only costs its bytes.
+const recentLinks = 64
 
-func (tr *trace) link(l link) {
-	for _, known := range slices.Backward(tr.links) {
-		if known.id == l.id && known.kind == l.kind {
-			return
-		}
+// link reports whether l is new to the part.
+func (p *part) link(l link) bool {
+	if slices.Contains(p.links[max(0, len(p.links)-recentLinks):], l) {
+		return false
 	}
-	tr.links = append(tr.links, l)
-	if l.kind == linkRun {
-		tr.runIDs++
+	p.links = append(p.links, l)
+	if !p.relinked {
+		p.relinked, p.shard.relinked = true, append(p.shard.relinked, p)
 	}
-	if !tr.relinked {
-		tr.relinked, tr.shard.relinked = true, append(tr.shard.relinked, tr)
+	if p.mayPause {
+		p.linkPause(l)
 	}
-	if tr.mayPause {
-		tr.linkPause(l)
-	}
+	return true
 }
 
-func (tr *trace) linkPause(l link) {
+func (p *part) linkPause(l link) {
 	if l.kind == linkConversation {
-		tr.link(l.as(linkPause))
+		p.link(l.as(linkPause))
 	}
-}
-
-// indexLinks brings the index up to date. Doing so here keeps it off the path of a span.
-func (t *Tracker) indexLinks() {
-	for i := range t.shards {
-		s := &t.shards[i]
-		s.mu.Lock()
-		for _, tr := range s.relinked {
-			if tr.phase != phaseGone {
-				t.index(tr)
-			}
-		}
-		clear(s.relinked)
-		s.relinked = s.relinked[:0]
-		s.mu.Unlock()
-	}
-}
-
-// index needs the trace's shard locked.
-func (t *Tracker) index(tr *trace) {
-	for _, l := range tr.links[tr.indexed:] {
-		t.links[l] = append(t.links[l], tr)
-	}
-	tr.indexed, tr.relinked = len(tr.links), false
-}
-
-// forget drops a trace. It needs the trace's shard locked.
-func (t *Tracker) forget(tr *trace) {
-	for _, l := range tr.links[:tr.indexed] {
-		members := t.links[l]
-		if i := slices.Index(members, tr); len(members) > 1 {
-			t.links[l] = slices.Delete(members, i, i+1)
-		} else {
-			delete(t.links, l)
-		}
-	}
-	tr.remove()
-}
-
-// gather views a trace and all that may share a run with it: those with one of
-// its run ids, and those of its conversation if any of them may be waiting.
-func (t *Tracker) gather(first *trace) []*view {
-	views := []*view{t.view(first)}
-	var seen map[*trace]bool
-	add := func(members ...*trace) {
-		for _, member := range members {
-			if member == nil || member == first || seen[member] {
-				continue
-			}
-			if seen == nil {
-				seen = map[*trace]bool{}
-			}
-			seen[member], views = true, append(views, t.view(member))
-		}
-	}
-	followed := map[link]bool{}
-	for i := 0; i < len(views); i++ {
-		add(t.links[views[i].trace.ownLink()]...)
-		for _, l := range views[i].links {
-			switch {
-			case followed[l]:
-				continue
-			case l.kind == linkRun:
-				add(t.links[l]...)
-				add(t.find(Key{l.tenant, l.id}))
-			case l.kind == linkConversation && len(t.links[l.as(linkPause)]) > 0:
-				add(t.links[l]...)
-			}
-			followed[l] = true
-		}
-	}
-	return views
 }

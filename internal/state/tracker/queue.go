@@ -2,13 +2,13 @@ package tracker
 
 import "time"
 
-// dueQueue is a heap of a shard's traces, the next due first.
+// dueQueue is a heap of a shard's parts, the next due first.
 type dueQueue []queued
 
-// queued repeats the trace's due time, so that comparing touches no trace.
+// queued repeats the part's due time, so that comparing touches no part.
 type queued struct {
-	due   time.Duration
-	trace *trace
+	due  time.Duration
+	part *part
 }
 
 func (q dueQueue) Len() int           { return len(q) }
@@ -16,17 +16,17 @@ func (q dueQueue) Less(i, j int) bool { return q[i].due < q[j].due }
 
 func (q dueQueue) Swap(i, j int) {
 	q[i], q[j] = q[j], q[i]
-	q[i].trace.position, q[j].trace.position = i, j
+	q[i].part.position, q[j].part.position = i, j
 }
 
 func (q *dueQueue) Push(item any) {
-	tr := item.(*trace)
-	tr.position, *q = len(*q), append(*q, queued{tr.due, tr})
+	p := item.(*part)
+	p.position, *q = len(*q), append(*q, queued{p.due, p})
 }
 
 func (q *dueQueue) Pop() any {
 	last := len(*q) - 1
-	tr := (*q)[last].trace
+	p := (*q)[last].part
 	(*q)[last], *q = queued{}, (*q)[:last]
-	return tr
+	return p
 }

@@ -12,48 +12,57 @@ import (
 	"github.com/runfailure/runfailure/internal/judge/tally"
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/report"
-	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
 )
 
 const maxSupersedes = 64
 
-// pronounce gives a run its next verdict.
-func (h *hearing) pronounce(run *heardRun, by vocab.ClosedBy) {
-	loss := h.loss(run, by)
-	judgement := h.settings.Judge.Judge(run.Run, loss)
-	next := h.nextLedger(run)
-	next.lost = loss.Voids()
-
+// judge gives a run its next verdict. The loss is what closing it now costs.
+func (r *review) judge(run *trackedRun, by vocab.ClosedBy, closing vocab.Loss) {
+	loss := r.loss(run, closing)
+	judgement := r.settings.Judge.Judge(run.Run, loss)
+	next, verdict := r.nextLedger(run), &judgement.Report
+	if loss.Voids() {
+		next.loss = loss
+	}
 	var delta []report.Tally
 	delta, next.reported = tally.Revise(next.reported, run.Run, judgement)
 
-	owner, anchor, r := run.views[0].trace.key.Tenant, run.Anchor(), &judgement.Report
-	r.ClosedBy, r.Revision, r.Supersedes, r.Tenant = by, next.revision, next.supersedes, string(owner)
-	h.changes.Verdicts = append(h.changes.Verdicts, wire.Verdict{
-		Report: *r, Tallies: delta, ID: verdictID(owner, next),
-		Parent: wire.Parent{
-			ID: anchor.ID, Start: pcommon.Timestamp(h.verdictTime(run)), Flags: anchor.Flags,
-			TraceState: anchor.TraceState, Resource: anchor.Resource, Copied: anchor.Copied,
-		},
+	// The id is the same whenever the same verdict is given again, as after a crash.
+	const spread = 0x9e3779b97f4a7c15
+	id := r.spanID(uint64(next.evidence)+spread*uint64(next.revision), run.ID, string(verdict.Reason))
+	if len(run.history()) == 0 {
+		next.first = id
+	}
+	verdict.ClosedBy, verdict.Revision, verdict.FirstVerdict = by, next.revision, next.first
+	verdict.Supersedes, verdict.Tenant = next.supersedes, string(r.owner)
+	r.changes.Verdicts = append(r.changes.Verdicts, wire.Verdict{
+		Report: *verdict, Tallies: delta, ID: id, Parent: parent(run.Anchor(), r.verdictTime(run)),
 	})
 
 	for _, replaced := range run.replaced {
-		delete(h.ledgers, replaced.runID)
+		delete(r.ledgers, replaced.runID)
 	}
-	h.ledgers[run.ID], h.revised = next, true
-	run.ledger, run.replaced, run.pending = next, nil, false
-	for _, v := range run.views {
-		v.trace.judgedAt = h.now
+	r.ledgers[run.ID] = next
+	run.ledger, run.replaced, run.pending, run.judged = next, nil, false, true
+}
+
+func parent(span *record.Record, at record.Time) wire.Parent {
+	return wire.Parent{
+		ID: span.ID, Start: pcommon.Timestamp(at), Flags: span.Flags,
+		TraceState: span.TraceState, Resource: span.Resource, Copied: span.Copied,
 	}
 }
 
 // nextLedger carries over what was said under the run's id and those it replaces.
-func (h *hearing) nextLedger(run *heardRun) *ledger {
-	next := run.blankLedger()
+func (r *review) nextLedger(run *trackedRun) *ledger {
+	next := run.blankLedger(r.now)
 	next.evidence = run.evidence
-	for _, earlier := range run.history() {
+	for i, earlier := range run.history() {
+		if i == 0 {
+			next.first = earlier.first
+		}
 		next.revision = max(next.revision, earlier.revision)
 		next.reported = append(next.reported, earlier.reported...)
 		next.supersedes = append(append(next.supersedes, earlier.supersedes...), earlier.runID)
@@ -61,37 +70,25 @@ func (h *hearing) nextLedger(run *heardRun) *ledger {
 	next.revision++
 
 	var gone []string
-	for _, id := range append(next.supersedes, run.JoinedIDs()...) {
-		if !slices.Contains(gone, id) && !slices.ContainsFunc(h.runs, func(live *heardRun) bool { return live.ID == id }) {
+	for _, id := range slices.Backward(append(next.supersedes, run.JoinedIDs()...)) {
+		if len(gone) < maxSupersedes && r.live[id] == nil && !slices.Contains(gone, id) {
 			gone = append(gone, id)
 		}
 	}
-	next.supersedes = gone[max(0, len(gone)-maxSupersedes):]
+	slices.Reverse(gone)
+	next.supersedes = gone
 	return next
 }
 
-func (run *heardRun) blankLedger() *ledger {
-	return &ledger{runID: run.ID, witness: run.LastEvidence().Fingerprint(), home: run.Anchor().Trace}
-}
-
-func (run *heardRun) history() []*ledger {
-	if run.ledger == nil {
-		return run.replaced
-	}
-	return append([]*ledger{run.ledger}, run.replaced...)
-}
-
-// verdictID is the same whenever the same verdict is given again, as after a crash.
-func verdictID(owner tenant.ID, l *ledger) vocab.SpanID {
-	const spread = 0x9e3779b97f4a7c15
-	name := strings.Join([]string{string(owner), l.runID}, "\x00")
-	var id vocab.SpanID
-	binary.BigEndian.PutUint64(id[:], max(1, xxh3.HashStringSeed(name, uint64(l.evidence)+spread*uint64(l.revision))))
+// spanID differs under other rules, so that a backfill with them is not taken for a resend.
+func (r *review) spanID(seed uint64, names ...string) (id vocab.SpanID) {
+	name := string(r.owner) + "\x00" + strings.Join(names, "\x00")
+	binary.BigEndian.PutUint64(id[:], max(1, xxh3.HashStringSeed(name, seed^uint64(r.settings.Rules))))
 	return id
 }
 
-func (h *hearing) verdictTime(run *heardRun) record.Time {
-	if h.settings.DateAtEnd != nil && h.settings.DateAtEnd(time.Duration(run.End-run.Start)) {
+func (r *review) verdictTime(run *trackedRun) record.Time {
+	if r.settings.DateAtEnd != nil && r.settings.DateAtEnd(time.Duration(run.End-run.Start)) {
 		return run.End
 	}
 	return run.Anchor().Start

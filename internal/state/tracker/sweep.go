@@ -4,102 +4,70 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
-	"github.com/runfailure/runfailure/internal/wire"
 )
 
-// Changes is a piece of upkeep's work. A journal must store it whole or not at all.
-// Its memory is reused for the next piece.
-type Changes struct {
-	Verdicts  []wire.Verdict
-	States    []State
-	Forgotten []Ref
-	Evictions []Eviction
-}
-
-var pieces = sync.Pool{New: func() any { return &Changes{} }}
-
-func (c *Changes) reset() {
-	clear(c.Verdicts)
-	clear(c.States)
-	*c = Changes{Verdicts: c.Verdicts[:0], States: c.States[:0]}
-}
-
-// A piece's verdicts leave as one request. It has to fit in a Kafka message of
-// 1 MB, and to be small beside the memory limit.
-const (
-	maxPieceBytes  = 640 << 10
-	pieceShare     = 32
-	tracesPerPiece = 4096
-)
-
-// inPieces calls work on each trace, and yields the changes as they add up.
-func (t *Tracker) inPieces(traces iter.Seq[*trace], work func(*trace, *Changes)) iter.Seq[*Changes] {
-	return func(yield func(*Changes) bool) {
-		limit := int(min(maxPieceBytes, t.settings.MaxMemory/pieceShare))
-		changes, size := pieces.Get().(*Changes), 0
-		defer pieces.Put(changes)
-		defer changes.reset()
-		for tr := range traces {
-			earlier := len(changes.Verdicts)
-			work(tr, changes)
-			for i := earlier; i < len(changes.Verdicts); i++ {
-				size += changes.Verdicts[i].Size()
-			}
-			if size >= limit || len(changes.States)+len(changes.Forgotten) >= tracesPerPiece {
-				if !yield(changes) {
-					return
-				}
-				changes.reset()
-				size = 0
-			}
-		}
-		if len(changes.Verdicts)+len(changes.States)+len(changes.Forgotten) > 0 {
-			yield(changes)
-		}
-	}
-}
-
-// Sweep judges the runs whose timers have fired and forgets those whose time is
+// Sweep judges the runs whose timers have fired and lets go of those whose time is
 // up. What the caller does not take is left for the next sweep.
 func (t *Tracker) Sweep(now time.Duration) iter.Seq[*Changes] {
 	t.indexLinks()
-	t.forgotten.age(now, t.settings.MaxRunDuration)
-	t.endedEarly.age(now, t.settings.LateWindow)
-	t.releaseTenants()
-	return t.inPieces(t.due(now), func(tr *trace, changes *Changes) {
-		views := t.gather(tr)
-		// Alone, a trace that is not open is due only when its time is up.
-		if len(views) == 1 && views[0].phase != phaseOpen && views[0].phase != phaseTombstone {
-			if (&hearing{Tracker: t, now: now, changes: changes}).forgetUnit(&unit{views: views}) {
-				return
-			}
-		}
-		h := t.hear(views, now, changes)
-		if h.isCrowded() {
-			for _, u := range h.units() {
-				h.evict(u)
-			}
+	t.forgotten.Age(now)
+	return inPieces(t, t.due(now), func(p *part, changes *Changes) {
+		g := t.gather(p, usualReach)
+		if g.drop(now, changes) {
 			return
 		}
-		for _, run := range h.runs {
-			if by, at := h.closure(run); run.pending && at <= now {
-				h.pronounce(run, by)
+		r := g.review(now, changes)
+		crowded := r.isCrowded()
+		for _, run := range r.runs {
+			if crowded {
+				r.evict(run)
+				continue
 			}
+			if run.pending {
+				if by, at := r.closure(run); at <= now {
+					r.close(run, by)
+				}
+			}
+			r.retire(run)
 		}
-		h.adjourn()
+		r.settle()
 	})
 }
 
-// due yields traces until none is due. The caller must forget or reschedule each.
-func (t *Tracker) due(now time.Duration) iter.Seq[*trace] {
-	return func(yield func(*trace) bool) {
+func (r *review) close(run *trackedRun, by vocab.ClosedBy) {
+	switch {
+	case by == vocab.ClosedByLimit:
+		r.judge(run, by, vocab.LossDuration)
+	case by == vocab.ClosedByShutdown && !run.Ended:
+		r.judge(run, by, vocab.LossRestart)
+	default:
+		r.judge(run, by, vocab.LossNone)
+	}
+}
+
+// drop forgets a part without decoding it, if it is alone and needs no remnant. That is how most runs go.
+func (g *gathering) drop(now time.Duration, changes *Changes) (dropped bool) {
+	v := g.views[0]
+	if len(g.views) > 1 || v.phase == phaseOpen || v.part.keepUntil > now {
+		return false
+	}
+	v.locked(func(p *part, stale bool) {
+		if dropped = !stale; dropped {
+			g.forget(p, changes)
+		}
+	})
+	return dropped
+}
+
+// due yields parts until none is due. The caller must forget or reschedule each.
+func (t *Tracker) due(now time.Duration) iter.Seq[*part] {
+	return func(yield func(*part) bool) {
 		for i := range t.shards {
-			for tr := t.nextDue(&t.shards[i], now); tr != nil; tr = t.nextDue(&t.shards[i], now) {
-				if !yield(tr) {
+			for p := t.nextDue(&t.shards[i], now); p != nil; p = t.nextDue(&t.shards[i], now) {
+				if !yield(p) {
 					return
 				}
 			}
@@ -107,75 +75,77 @@ func (t *Tracker) due(now time.Duration) iter.Seq[*trace] {
 	}
 }
 
-func (t *Tracker) nextDue(s *shard, now time.Duration) *trace {
+func (t *Tracker) nextDue(s *shard, now time.Duration) *part {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for len(s.queue) > 0 && s.queue[0].due <= now {
-		tr := s.queue[0].trace
+		p := s.queue[0].part
 		// Arrivals do not push a timer back, which would cost each span a heap operation.
-		closes := t.earliestClosure(tr)
-		if tr.phase != phaseOpen || closes <= now || tr.isSplit() {
-			return tr
+		closes := t.earliestClosure(p)
+		if p.phase != phaseOpen || closes <= now || p.shared {
+			return p
 		}
-		tr.schedule(closes)
+		p.schedule(closes)
 	}
 	return nil
 }
 
 // Stop judges every open run because the collector is stopping with no storage.
 func (t *Tracker) Stop(now time.Duration) iter.Seq[*Changes] {
-	return t.judgeAll(now, func(*hearing, *heardRun) vocab.ClosedBy { return vocab.ClosedByShutdown })
+	return t.judgeAll(now, usualReach, func(*review, *trackedRun) vocab.ClosedBy { return vocab.ClosedByShutdown })
 }
 
 // EndOfInput judges every open run as if its timer had fired.
 func (t *Tracker) EndOfInput() iter.Seq[*Changes] {
-	return t.judgeAll(0, func(h *hearing, run *heardRun) vocab.ClosedBy {
-		if h.limitTime(run) == 0 {
+	return t.judgeAll(0, wholeReach, func(r *review, run *trackedRun) vocab.ClosedBy {
+		if r.hasTooManyCalls(run) {
 			return vocab.ClosedByLimit
 		}
-		by, _ := h.timer(run)
+		by, _ := r.timer(run)
 		return by
 	})
 }
 
-func (t *Tracker) judgeAll(now time.Duration, closedBy func(*hearing, *heardRun) vocab.ClosedBy) iter.Seq[*Changes] {
+func (t *Tracker) judgeAll(now time.Duration, reach int, closedBy func(*review, *trackedRun) vocab.ClosedBy) iter.Seq[*Changes] {
 	t.indexLinks()
 	var open []candidate
-	t.all(func(tr *trace) {
-		if tr.phase == phaseOpen {
-			open = append(open, tr.candidate())
+	t.all(func(p *part) {
+		if p.phase == phaseOpen {
+			open = append(open, p.candidate())
 		}
 	})
-	slices.SortFunc(open, func(a, b candidate) int { return cmp.Compare(a.life, b.life) })
-	return t.inPieces(unchanged(slices.Values(open)), func(tr *trace, changes *Changes) {
-		h := t.hear(t.gather(tr), now, changes)
-		for _, run := range h.runs {
+	slices.SortFunc(open, oldestFirst)
+	return inPieces(t, unchanged(slices.Values(open)), func(p *part, changes *Changes) {
+		r := t.gather(p, reach).review(now, changes)
+		for _, run := range r.runs {
 			if run.pending {
-				h.pronounce(run, closedBy(h, run))
+				r.close(run, closedBy(r, run))
 			}
 		}
-		h.adjourn()
+		r.settle()
 	})
 }
 
-// candidate is a trace as it stood when upkeep listed it.
+// candidate is a part as it stood when upkeep listed it.
 type candidate struct {
-	trace *trace
+	part  *part
 	life  Life
 	size  int64
 	phase phase
 }
 
-func (tr *trace) candidate() candidate { return candidate{tr, tr.life, tr.size, tr.phase} }
+func (p *part) candidate() candidate { return candidate{p, p.life, p.size, p.phase} }
 
-// unchanged skips the candidates that have been dealt with as part of another's group.
-func unchanged(candidates iter.Seq[candidate]) iter.Seq[*trace] {
-	return func(yield func(*trace) bool) {
+func oldestFirst(a, b candidate) int { return cmp.Compare(a.life, b.life) }
+
+// unchanged skips the candidates that have been dealt with in another's review.
+func unchanged(candidates iter.Seq[candidate]) iter.Seq[*part] {
+	return func(yield func(*part) bool) {
 		for c := range candidates {
-			c.trace.shard.mu.Lock()
-			same := c.trace.life == c.life && c.trace.phase == c.phase
-			c.trace.shard.mu.Unlock()
-			if same && !yield(c.trace) {
+			c.part.shard.mu.Lock()
+			same := c.part.life == c.life && c.part.phase == c.phase
+			c.part.shard.mu.Unlock()
+			if same && !yield(c.part) {
 				return
 			}
 		}

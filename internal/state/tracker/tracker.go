@@ -1,7 +1,11 @@
-// Package tracker keeps records by tenant and trace, and decides when a run is
-// judged, judged again and forgotten.
+// Package tracker keeps records, and decides when a run is judged, judged again and forgotten.
 //
-// Keep and Tracked are the path of a span. They are safe for concurrent use and
+// Records are kept in parts. A span goes to the main part of its trace. Upkeep gathers the
+// parts that may share a run, assembles and judges their runs, and then repacks them: a run
+// that shares its trace is filed in parts of its own, and one whose time is up is
+// dropped, or reduced to a remnant. So no run costs more for the runs around it.
+//
+// Keep, Tracked and Ask are the path of a span. They are safe for concurrent use and
 // lock one shard. All other methods are upkeep: one goroutine at a time.
 package tracker
 
@@ -17,6 +21,7 @@ import (
 	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/state/codec"
+	"github.com/runfailure/runfailure/internal/state/forgotten"
 )
 
 // Settings is the user's timers and limits.
@@ -24,10 +29,11 @@ type Settings struct {
 	Grace, OrphanGrace, IdleTimeout        time.Duration
 	LateWindow, WaitWindow, MaxRunDuration time.Duration
 	MaxCallsPerRun                         int
-	MaxTenants                             int
 	// MaxMemory is in bytes.
 	MaxMemory int64
 	Judge     judge.Settings
+	// Rules are those by which spans are read now.
+	Rules record.Rules
 	// DateAtEnd says whether the verdict on a run of some length takes the time of its end. Nil means never.
 	DateAtEnd func(time.Duration) bool
 }
@@ -53,56 +59,55 @@ func (k Key) slot() slot {
 	return s
 }
 
-// Life tells apart the times that one trace is tracked, evicted and tracked
-// again. Later ones are greater.
+// Life names a part in the journal. A part that is repacked gets a new one, and later ones are greater.
 type Life uint64
 
 // Tracker holds the state of all runs. Its times are readings of one clock that
 // starts at zero.
 type Tracker struct {
-	settings  Settings
-	shards    [shardCount]shard
-	lives     atomic.Uint64
-	tenants   tenantSet
-	positions positions
+	settings Settings
+	shards   [shardCount]shard
+	lives    atomic.Uint64
 
 	// These belong to upkeep.
-	links     map[link][]*trace
-	forgotten forgotten
-	// endedEarly stands in for ended runs that were evicted within their late_window.
-	endedEarly     forgotten
-	lostEndedEarly lostFilter
-	blindSpots     BlindSpots
-	scratch        []record.Record
-	coder          codec.Coder
+	index     index
+	forgotten *forgotten.Set
+	scratch   []record.Record
+	coder     codec.Coder
 }
 
 const (
 	shardBits  = 5
 	shardCount = 1 << shardBits
+	// Each of the two filters of forgotten runs takes this part of the memory limit.
+	filterShare = 32
 )
 
 type shard struct {
-	mu     sync.Mutex
-	traces map[slot]*trace
-	queue  dueQueue
-	// relinked lists the traces with links that upkeep has not indexed.
-	relinked []*trace
-	// freeRecords is how many a trace may have before it is charged for its hearing.
+	mu    sync.Mutex
+	mains map[slot]*part
+	// filings counts each trace's filed parts.
+	filings map[slot]int
+	queue   dueQueue
+	// relinked lists the parts with links that upkeep has not indexed.
+	relinked []*part
+	// freeRecords is how many a part may have before it is charged for being decoded.
 	freeRecords int64
 	// These are written under mu, and read without it.
 	bytes, count, open atomic.Int64
 
-	_ [24]byte // a cache line of its own
+	_ [16]byte // a cache line of its own
 }
 
 // New returns an empty Tracker.
 func New(settings Settings) *Tracker {
-	t := &Tracker{settings: settings, links: map[link][]*trace{}}
-	t.positions.of = map[Partition]Position{}
+	t := &Tracker{
+		settings: settings, index: newIndex(),
+		forgotten: forgotten.New(settings.MaxMemory/filterShare, max(settings.MaxRunDuration, settings.WaitWindow)),
+	}
 	for i := range t.shards {
-		t.shards[i].traces = map[slot]*trace{}
-		t.shards[i].freeRecords = max(maxScratch, settings.MaxMemory/hearingShare/heardRecordSize)
+		t.shards[i].mains, t.shards[i].filings = map[slot]*part{}, map[slot]int{}
+		t.shards[i].freeRecords = max(maxScratch, settings.MaxMemory/decodedShare/decodedRecordSize)
 	}
 	return t
 }
@@ -113,76 +118,84 @@ func (t *Tracker) shardOf(id vocab.TraceID) *shard {
 	return &t.shards[mixed>>(64-shardBits)]
 }
 
-// Tracked reports whether a trace has state.
-func (t *Tracker) Tracked(key Key) bool { return t.find(key) != nil }
+func (t *Tracker) nextLife() Life { return Life(t.lives.Add(1)) }
 
-func (t *Tracker) find(key Key) *trace {
+// Tracked reports whether a trace has state.
+func (t *Tracker) Tracked(key Key) bool {
+	main, filings := t.find(key)
+	return main != nil || filings > 0
+}
+
+func (t *Tracker) find(key Key) (main *part, filings int) {
 	s := t.shardOf(key.Trace)
 	if s.count.Load() == 0 {
-		return nil
+		return nil, 0
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.traces[key.slot()]
+	at := key.slot()
+	return s.mains[at], s.filings[at]
 }
 
 // Keep adds a record to its trace, unless it is a resend. It reports whether
 // the record is new to a trace that had been judged.
 func (t *Tracker) Keep(owner tenant.ID, r *record.Record, now time.Duration) (life Life, late bool) {
-	s := t.shardOf(r.Trace)
+	key, s := Key{owner, r.Trace}, t.shardOf(r.Trace)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	tr := s.traces[Key{owner, r.Trace}.slot()]
-	if tr == nil {
-		tr = s.create(Key{owner, r.Trace}, Life(t.lives.Add(1)), now)
+	p := s.mains[key.slot()]
+	if p == nil {
+		p = s.create(Ref{key, t.nextLife()}, mainPart, now)
 	}
-	return tr.life, t.add(tr, r, now)
+	return p.life, t.add(p, r, now)
 }
 
 // spansPerCall is how many spans one call may have, as a wrapper, a client and a server.
 const spansPerCall = 3
 
-// maxPlainSpans bounds the HTTP, database and other inner spans that one trace
+// maxPlainSpans bounds the HTTP, database and other inner spans that one part
 // keeps. They give only ancestry, and a call also belongs to the span it starts within.
 const maxPlainSpans = 100_000
 
-func (t *Tracker) add(tr *trace, r *record.Record, now time.Duration) (late bool) {
-	if tr.log.Has(r) {
+func (t *Tracker) add(p *part, r *record.Record, now time.Duration) (late bool) {
+	if p.log.Has(r) {
 		return false
 	}
-	late = tr.phase != phaseOpen
-	tr.reopen(now)
-	tr.note(r)
-	if r.Kind == record.KindLLM || r.Kind == record.KindTool {
-		// Only a hearing can tell how many calls these spans are, and whose.
-		if tr.calls++; tr.calls > 1 && (tr.calls-1)%t.settings.MaxCallsPerRun == 0 && !tr.overLimit {
-			tr.urgent = true
-		}
-		// Other spans are still kept, as they may show how the run ended.
-		tr.overLimit = tr.overLimit || tr.calls > spansPerCall*t.settings.MaxCallsPerRun*max(1, tr.runIDs)
-		if tr.overLimit {
-			tr.schedule(min(tr.due, t.earliestClosure(tr)))
-			return late
+	if countsAsCall(r) && p.calls >= spansPerCall*t.settings.MaxCallsPerRun*max(1, p.runIDs) {
+		if r = droppedCall(r); p.log.Has(r) {
+			return false
 		}
 	}
-	if r.Kind == record.KindPlain && !r.Parent.IsZero() && !r.HasRemoteParent() {
-		if tr.plain++; tr.plain > maxPlainSpans {
-			tr.schedule(min(tr.due, t.earliestClosure(tr)))
-			return late
-		}
+	late = p.phase != phaseOpen
+	p.reopen(now)
+	if !isInner(r) || p.plain < maxPlainSpans {
+		r.Arrived = now
+		p.put(r)
 	}
-	r.Arrived = now
-	tr.log.Add(r)
-	tr.resize()
-	if due := t.earliestClosure(tr); late || due < tr.due {
-		tr.schedule(due)
+	// Only a review can tell how many calls these spans are, and whose.
+	p.urgent = p.urgent || countsAsCall(r) && p.calls > 1 && (p.calls-1)%t.settings.MaxCallsPerRun == 0
+	if due := t.earliestClosure(p); late || due < p.due {
+		p.schedule(due)
 	}
 	return late
 }
 
+func countsAsCall(r *record.Record) bool {
+	return r.Kind == record.KindLLM || r.Kind == record.KindTool
+}
+
+func isInner(r *record.Record) bool {
+	return r.Kind == record.KindPlain && !r.Parent.IsZero() && !r.HasRemoteParent() && r.Loss != vocab.LossCalls
+}
+
+// droppedCall is what stays of a call past the limit: enough to tell which run lost it.
+func droppedCall(r *record.Record) *record.Record {
+	return &record.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, RunID: r.RunID, Loss: vocab.LossCalls}
+}
+
 // Memory is the heap that the tracker holds, in bytes.
 func (t *Tracker) Memory() int64 {
-	bytes := t.forgotten.bytes.Load() + t.endedEarly.bytes.Load()
+	bytes := t.forgotten.Bytes()
 	for i := range t.shards {
 		bytes += t.shards[i].bytes.Load()
 	}
@@ -198,13 +211,20 @@ func (t *Tracker) Open() int64 {
 	return open
 }
 
-// all lists the traces, calling visit on each with its shard locked.
-func (t *Tracker) all(visit func(*trace)) {
+// Tenants is the set of those that have state.
+func (t *Tracker) Tenants() map[tenant.ID]bool {
+	tenants := map[tenant.ID]bool{}
+	t.all(func(p *part) { tenants[p.key.Tenant] = true })
+	return tenants
+}
+
+// all calls visit on each part, with its shard locked.
+func (t *Tracker) all(visit func(*part)) {
 	for i := range t.shards {
 		s := &t.shards[i]
 		s.mu.Lock()
 		for _, entry := range s.queue {
-			visit(entry.trace)
+			visit(entry.part)
 		}
 		s.mu.Unlock()
 	}

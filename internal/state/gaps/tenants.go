@@ -1,4 +1,4 @@
-package tracker
+package gaps
 
 import (
 	"sync"
@@ -9,8 +9,9 @@ import (
 	"github.com/runfailure/runfailure/internal/state/codec"
 )
 
-// tenantSet is the tenants that may have state. Known ones are found without a lock.
-type tenantSet struct {
+// Tenants is the tenants that may have state. Known ones are found without a lock.
+type Tenants struct {
+	limit int
 	// known maps each to the value of turnedAway when it was admitted.
 	known sync.Map
 	mu    sync.Mutex
@@ -22,33 +23,32 @@ type tenantSet struct {
 }
 
 // Admit reports whether a tenant is within the limit on their number.
-func (t *Tracker) Admit(owner tenant.ID) bool {
-	set := &t.tenants
-	if _, known := set.known.Load(owner); known {
+func (t *Tenants) Admit(owner tenant.ID) bool {
+	if _, known := t.known.Load(owner); known {
 		return true
 	}
-	set.mu.Lock()
-	defer set.mu.Unlock()
-	if set.count >= t.settings.MaxTenants {
-		_, known := set.known.Load(owner)
-		set.crowded.Store(true)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.count >= t.limit {
+		_, known := t.known.Load(owner)
+		t.crowded.Store(true)
 		return known
 	}
-	if _, known := set.known.LoadOrStore(owner, t.LastTurnedAway()); !known {
-		set.count++
+	if _, known := t.known.LoadOrStore(owner, t.LastTurnedAway()); !known {
+		t.count++
 	}
 	return true
 }
 
-// TurnedAway notes that the spans of a tenant without a place went unread. It is safe for concurrent use.
-func (t *Tracker) TurnedAway(now record.Time) { t.tenants.turnedAway.Store(uint64(now)) }
+// TurnedAway notes that the spans of a tenant without a place went unread.
+func (t *Tenants) TurnedAway(now record.Time) { t.turnedAway.Store(uint64(now)) }
 
 // LastTurnedAway is the latest time given to TurnedAway, or zero.
-func (t *Tracker) LastTurnedAway() record.Time { return record.Time(t.tenants.turnedAway.Load()) }
+func (t *Tenants) LastTurnedAway() record.Time { return record.Time(t.turnedAway.Load()) }
 
 // unreadBefore is the time up to which a tenant may have been among those turned away.
-func (t *Tracker) unreadBefore(owner tenant.ID) record.Time {
-	admitted, _ := t.tenants.known.Load(owner)
+func (t *Tenants) unreadBefore(owner tenant.ID) record.Time {
+	admitted, _ := t.known.Load(owner)
 	before, _ := admitted.(record.Time)
 	return before
 }
@@ -66,9 +66,9 @@ func (a *LateAdmission) Code(c *codec.Coder) {
 }
 
 // LateAdmissions lists them, for a journal to start afresh from.
-func (t *Tracker) LateAdmissions() []LateAdmission {
+func (t *Tenants) LateAdmissions() []LateAdmission {
 	var late []LateAdmission
-	for owner, before := range t.tenants.known.Range {
+	for owner, before := range t.known.Range {
 		if a := (LateAdmission{owner.(tenant.ID), before.(record.Time)}); a.unreadBefore != 0 {
 			late = append(late, a)
 		}
@@ -78,26 +78,24 @@ func (t *Tracker) LateAdmissions() []LateAdmission {
 
 // RestoreLateAdmission replays one of LateAdmissions, after its tenant's traces.
 // A tenant without any gives up its place, and is marked when it next gets one.
-func (t *Tracker) RestoreLateAdmission(a LateAdmission) {
+func (t *Tenants) RestoreLateAdmission(a LateAdmission) {
 	if known := t.unreadBefore(a.owner); known < a.unreadBefore {
-		t.tenants.known.CompareAndSwap(a.owner, known, a.unreadBefore)
+		t.known.CompareAndSwap(a.owner, known, a.unreadBefore)
 	}
 }
 
-// releaseTenants makes room, once it is wanted, by dropping tenants that have no state.
-func (t *Tracker) releaseTenants() {
-	set := &t.tenants
-	if !set.crowded.Swap(false) {
+// Release makes room, once it is wanted, by dropping tenants that have no state.
+func (t *Tenants) Release(withState func() map[tenant.ID]bool) {
+	if !t.crowded.Swap(false) {
 		return
 	}
-	inUse := map[tenant.ID]bool{}
-	t.all(func(tr *trace) { inUse[tr.key.Tenant] = true })
-	set.mu.Lock()
-	defer set.mu.Unlock()
-	for owner := range set.known.Range {
+	inUse := withState()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for owner := range t.known.Range {
 		if !inUse[owner.(tenant.ID)] {
-			set.known.Delete(owner)
-			set.count--
+			t.known.Delete(owner)
+			t.count--
 		}
 	}
 }

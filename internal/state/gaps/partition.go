@@ -1,4 +1,4 @@
-package tracker
+package gaps
 
 import (
 	"maps"
@@ -38,13 +38,14 @@ func (p *Position) Code(c *codec.Coder) {
 // maxPartitions is far more than one collector reads. Each further one always counts as just skipped.
 const maxPartitions = 4096
 
-type positions struct {
+// Partitions is how far each partition has been read.
+type Partitions struct {
 	mu sync.Mutex
 	of map[Partition]Position
 }
 
 // put needs mu.
-func (ps *positions) put(p Position) {
+func (ps *Partitions) put(p Position) {
 	if known, ok := ps.of[p.Partition]; ok {
 		p.Partition = known.Partition
 	} else if len(ps.of) >= maxPartitions {
@@ -56,31 +57,31 @@ func (ps *positions) put(p Position) {
 }
 
 // Advance notes that a request came from a partition. An offset that goes back
-// is a resend, which misses nothing. It is safe for concurrent use.
-func (t *Tracker) Advance(partition Partition, offset int64, now record.Time) Position {
-	t.positions.mu.Lock()
-	defer t.positions.mu.Unlock()
-	p := t.positions.of[partition]
+// is a resend, which misses nothing.
+func (ps *Partitions) Advance(partition Partition, offset int64, now record.Time) Position {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	p := ps.of[partition]
 	if offset > p.Next {
 		p.Skipped = now
 	}
 	p.Partition, p.Next = partition, offset+1
-	t.positions.put(p)
+	ps.put(p)
 	return p
 }
 
 // Positions lists the partitions read so far, for a journal to start afresh from.
-func (t *Tracker) Positions() []Position {
-	t.positions.mu.Lock()
-	defer t.positions.mu.Unlock()
-	return slices.Collect(maps.Values(t.positions.of))
+func (ps *Partitions) Positions() []Position {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	return slices.Collect(maps.Values(ps.of))
 }
 
-// RestorePosition replays Advance. A snapshot may be older than the entry before it.
-func (t *Tracker) RestorePosition(p Position) {
-	t.positions.mu.Lock()
-	defer t.positions.mu.Unlock()
-	known := t.positions.of[p.Partition]
+// Restore replays Advance. A snapshot may be older than the entry before it.
+func (ps *Partitions) Restore(p Position) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	known := ps.of[p.Partition]
 	p.Next, p.Skipped = max(p.Next, known.Next), max(p.Skipped, known.Skipped)
-	t.positions.put(p)
+	ps.put(p)
 }

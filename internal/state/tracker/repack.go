@@ -1,0 +1,169 @@
+package tracker
+
+import (
+	"slices"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+	"github.com/runfailure/runfailure/internal/state/codec"
+)
+
+// repack carries out each run's fate.
+func (r *review) repack() {
+	var gone map[*record.Record]bool
+	existing := r.views
+	for _, run := range r.runs {
+		if run.fate == fateStay {
+			continue
+		}
+		if gone == nil {
+			gone = map[*record.Record]bool{}
+		}
+		moved := r.takeOut(run, gone)
+		switch run.fate {
+		case fateFile:
+			r.file(run, moved, run.Frame())
+		case fateRemnant:
+			r.file(run, run.remnant, nil)
+		default:
+			delete(r.ledgers, run.ID)
+		}
+	}
+	for _, v := range existing {
+		if v.own && v.isMain() && v.hasFilings {
+			gone = r.prune(v, gone)
+		}
+	}
+	for _, v := range existing {
+		if v.rewritten {
+			r.rewrite(v, gone)
+		}
+	}
+}
+
+// takeOut takes a run out of the parts that it leaves, and returns its records there if they are to be filed.
+func (r *review) takeOut(run *trackedRun, gone map[*record.Record]bool) (moved []record.Record) {
+	leaves := map[vocab.TraceID]bool{}
+	for _, v := range run.views {
+		if run.fate != fateFile || run.needsFiling(v) {
+			leaves[v.part.key.Trace] = true
+		}
+	}
+	for _, rec := range run.Records {
+		if leaves[rec.Trace] && r.holder(rec) != nil {
+			if gone[rec] = true; run.fate == fateFile {
+				moved = append(moved, *rec)
+			}
+		}
+	}
+	run.views = slices.DeleteFunc(run.views, func(v *view) bool {
+		v.rewritten = v.rewritten || leaves[v.part.key.Trace]
+		v.hasFilings = v.hasFilings || leaves[v.part.key.Trace] && run.fate == fateFile
+		return leaves[v.part.key.Trace]
+	})
+	return moved
+}
+
+// file gives a run a filed part in each trace of the records.
+func (r *review) file(run *trackedRun, records []record.Record, frame []*record.Record) {
+	for _, own := range byTrace(records) {
+		key := Key{r.owner, own[0].Trace}
+		var above codec.Log
+		for _, rec := range frame {
+			if rec.Trace == key.Trace {
+				above.Add(rec)
+			}
+		}
+		s := r.shardOf(key.Trace)
+		s.mu.Lock()
+		p := s.create(Ref{key, r.nextLife()}, filedPart, r.now)
+		p.frame = above.Snapshot().Clone()
+		r.fill(p, own)
+		if main := s.mains[key.slot()]; main != nil {
+			main.shared = true
+		}
+		s.mu.Unlock()
+		v := r.view(p)
+		v.own, v.rewritten, v.runs = true, true, []*trackedRun{run}
+		r.views, run.views = append(r.views, v), append(run.views, v)
+	}
+}
+
+// fill needs the part's shard locked.
+func (t *Tracker) fill(p *part, records []record.Record) {
+	for i := range records {
+		if p.kind == filedPart {
+			t.index.addSpan(p, records[i].ID)
+		}
+		p.put(&records[i])
+	}
+}
+
+// prune lets go of the old HTTP and database spans that pile up in a trace which
+// outlives its runs. It waits until they are half of the part, which pays for rewriting it.
+func (r *review) prune(v *view, gone map[*record.Record]bool) map[*record.Record]bool {
+	parents := make(map[vocab.SpanID]bool, len(v.records))
+	for i := range v.records {
+		parents[v.records[i].Parent] = true
+	}
+	var useless []*record.Record
+	for i := range v.records {
+		rec := &v.records[i]
+		if isInner(rec) && rec.RunID == "" && rec.Answered == vocab.VerdictNone && !parents[rec.ID] && rec.Arrived+r.settings.LateWindow < r.now {
+			useless = append(useless, rec)
+		}
+	}
+	if len(useless) == 0 || !v.rewritten && 2*len(useless) < len(v.records) {
+		return gone
+	}
+	if v.rewritten = true; gone == nil {
+		gone = map[*record.Record]bool{}
+	}
+	for _, rec := range useless {
+		gone[rec] = true
+	}
+	return gone
+}
+
+// rewrite gives a part a new life with the records that stay and those that have come since the view.
+func (r *review) rewrite(v *view, gone map[*record.Record]bool) {
+	v.runs = slices.DeleteFunc(v.runs, func(run *trackedRun) bool { return !slices.Contains(run.views, v) })
+	var kept []record.Record
+	for i := range v.records {
+		if !gone[&v.records[i]] {
+			kept = append(kept, v.records[i])
+		}
+	}
+	// The spans around a run serve the next only in a trace that has shown it may have more.
+	useful := len(v.runs) > 0 || v.isMain() && v.hasFilings && len(kept) > 0 || hasEvidence(kept)
+	v.locked(func(p *part, stale bool) {
+		if !useful && !stale {
+			r.remove(v)
+			return
+		}
+		if stale {
+			kept = append(kept, p.log.Snapshot().AppendTo(nil, p.key.Trace)[v.log.Len():]...)
+		}
+		r.changes.Forgotten = append(r.changes.Forgotten, p.ref())
+		r.index.drop(p)
+		p.life, p.contents = r.nextLife(), contents{shared: p.shared}
+		r.fill(p, kept)
+	})
+}
+
+func hasEvidence(records []record.Record) bool {
+	return slices.ContainsFunc(records, func(rec record.Record) bool { return rec.Kind != record.KindPlain || rec.Loss == vocab.LossCalls })
+}
+
+// remove needs the part's shard locked.
+func (r *review) remove(v *view) {
+	v.gone = true
+	r.forget(v.part, r.changes)
+}
+
+// forget needs the part's shard locked.
+func (t *Tracker) forget(p *part, changes *Changes) {
+	changes.Forgotten = append(changes.Forgotten, p.ref())
+	t.index.drop(p)
+	p.remove()
+}
