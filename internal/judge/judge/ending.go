@@ -29,6 +29,12 @@ func (d *draft) noAnswer() string {
 	}
 }
 
+// hasAnswered reports whether the last call is a reply that asks for nothing more.
+func (d *draft) hasAnswered() bool {
+	last := d.lastLLM
+	return last != nil && last.Result.Outcome == vocab.OutcomeOK && !asksForTools(last) && !d.toolsFollowReply()
+}
+
 // hitStepLimit leaves out the limit of a subagent whose caller went on.
 func (d *draft) hitStepLimit() bool {
 	return d.run.Top != nil && d.run.Top.StepLimit || slices.ContainsFunc(d.run.Records, func(r *record.Record) bool {

@@ -30,9 +30,10 @@ type script struct {
 }
 
 type rules struct {
-	tools    []classify.Rule
-	settings judge.Settings
-	loss     vocab.Loss
+	tools      []classify.Rule
+	finalTools []string
+	settings   judge.Settings
+	loss       vocab.Loss
 }
 
 var defaults = rules{settings: judge.Settings{MaxEvidence: 20}}
@@ -44,7 +45,7 @@ func (s *logSink) Keep(r *record.Record)    { s.log.Add(r) }
 
 func (r rules) judge(t *testing.T, step agenttest.Step) *judge.Judgement {
 	t.Helper()
-	reader, err := intake.New(intake.Settings{Ignore: []string{`span.attributes["side"] == true`}, Classify: classify.Settings{Tools: r.tools}}, componenttest.NewNopTelemetrySettings())
+	reader, err := intake.New(intake.Settings{Ignore: []string{`span.attributes["side"] == true`}, Classify: classify.Settings{Tools: r.tools, FinalTools: r.finalTools}}, componenttest.NewNopTelemetrySettings())
 	require.NoError(t, err)
 	var sink logSink
 	reader.Read(t.Context(), agenttest.Batch(step.Spans(1, agenttest.Past)...), &sink)

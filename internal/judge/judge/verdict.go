@@ -71,10 +71,15 @@ func (d *draft) isLoneTool() bool {
 
 // topOutcome leaves a top span that is a tool call to the rules for calls.
 func (d *draft) topOutcome() vocab.Outcome {
-	if top := d.run.Top; top != nil && top.Kind != record.KindTool {
+	switch top := d.run.Top; {
+	case top == nil || top.Kind == record.KindTool:
+		return vocab.OutcomeNone
+	case top.Result.Outcome == vocab.OutcomeCancelled && top.Result.StreamClosed && d.hasAnswered():
+		// The caller only stopped reading once it had the answer.
+		return vocab.OutcomeOK
+	default:
 		return top.Result.Outcome
 	}
-	return vocab.OutcomeNone
 }
 
 func (d *draft) lastReply() record.Result {

@@ -19,32 +19,6 @@ type Diagnosis struct {
 	ReplyLost bool
 }
 
-var (
-	invalidTypes   = []string{"invalidargument", "invalid_argument", "invalidtoolinput", "invalidtoolarguments", "zoderror"}
-	invalidPhrases = []string{
-		"-32602", "input validation", "invalid args for", "invalid arguments", "invalid input for tool", "invalid json input",
-		"invalid tool input", "parsing tool arguments", "did not match expected schema",
-	}
-	rateLimitWords = []string{
-		"rate limit", "rate-limit", "rate_limit", "ratelimit", "resource_exhausted", "resourceexhausted", "throttl", "too many requests",
-	}
-	timeoutTypes = []string{"timeout", "timedout", "timed_out", "deadline"}
-	// A bare "timeout" is as likely to be the name of an argument or a file.
-	timeoutWords = []string{
-		"timed out", "etimedout", "timeouterror", "timeoutexception", "timeoutexpired", "deadline exceeded", "deadline_exceeded",
-		"deadlineexceeded", "timeout after", "timeout exceeded", "timeout expired", "timeout of ", "timeout while", "timeout waiting",
-		"ms exceeded", "command timeout", "connection timeout", "gateway timeout", "gateway time-out", "i/o timeout", "read timeout",
-		"readtimeout", "request timeout", "socket timeout", "due to timeout", "upstream timeout",
-		"timeout calling", "timeout connecting", "timeout during", "timeout reached", "timeout occurred",
-	}
-	lostReplyWords = []string{
-		"econnreset", "connection reset", "connectionreset", "connection closed", "connection lost", "connection aborted",
-		"socket hang up", "server disconnected", "remotedisconnected", "remote end closed", "other side closed",
-		"broken pipe", "brokenpipe", "write epipe", "empty reply from server", "no response received", "no response from", "no reply received",
-		"no reply from", "reply lost", "response lost",
-	}
-)
-
 // Diagnose reads the type and the message of an error. It is only for calls that are known to have failed.
 func Diagnose(errorType, message string, status int32) Diagnosis {
 	errorType = strings.ToLower(errorType[:min(len(errorType), maxDiagnosed)])
@@ -52,16 +26,16 @@ func Diagnose(errorType, message string, status int32) Diagnosis {
 	message = strings.ToLower(message[:min(len(message), maxDiagnosed)])
 	status = cmp.Or(status, statusIn([]byte(message)))
 	switch {
-	case containsAny(errorType, timeoutTypes) || errorType == "408" || errorType == "504":
+	case timeoutTypes.inside(errorType) || errorType == "408" || errorType == "504":
 		return Diagnosis{Cause: vocab.CauseTimeout, ReplyLost: true}
-	case containsAny(errorType, invalidTypes) || containsAny(message, invalidPhrases):
+	case invalidTypes.inside(errorType) || invalidPhrases.inside(message):
 		return Diagnosis{Cause: vocab.CauseInvalidArguments}
-	case containsAny(errorType, rateLimitWords) || containsAny(message, rateLimitWords) || errorType == "429" || status == 429:
+	case rateLimitWords.inside(errorType) || rateLimitWords.inside(message) || errorType == "429" || status == 429:
 		return Diagnosis{Cause: vocab.CauseRateLimit}
-	case containsAny(message, timeoutWords) || isCalledTimeout(message) || status == 504:
+	case timeoutWords.inside(message) || isCalledTimeout(message) || status == 504:
 		return Diagnosis{Cause: vocab.CauseTimeout, ReplyLost: true}
 	default:
-		return Diagnosis{ReplyLost: containsAny(errorType, lostReplyWords) || containsAny(message, lostReplyWords) || endsEarly(message)}
+		return Diagnosis{ReplyLost: lostReplyWords.inside(errorType) || lostReplyWords.inside(message) || endsEarly(message)}
 	}
 }
 
@@ -84,7 +58,7 @@ func saysTimeout(text string) bool {
 		return saysTimeout(text[:maxDiagnosed]) || saysTimeout(text[len(text)-maxDiagnosed:])
 	}
 	text = strings.ToLower(text)
-	return containsAny(text, timeoutWords) || strings.Trim(text, ` "(:,`) == "timeout"
+	return timeoutWords.inside(text) || strings.Trim(text, ` "(:,`) == "timeout"
 }
 
 // namesTimeout reports whether a short line near either end of text has the plain word, as in "killed: timeout".

@@ -12,6 +12,10 @@ const maxItems = 64
 
 // readErrors heeds a list or a count of errors. Those that a read returns are what it looked up, unless they are GraphQL's.
 func (r *Reader) readErrors(found *Finding, f *fields) {
+	if f.message.Kind == literal.KindList && literal.Field(literal.First(f.message.Raw), "loc") != "" {
+		// FastAPI lists what it could not validate under "detail".
+		f.errors = f.message
+	}
 	if !r.isSet(f.errors) || r.isShell() || f.success.Kind == literal.KindTrue {
 		return
 	}
@@ -54,16 +58,11 @@ func (r *Reader) readPayload(found *Finding, f *fields, depth int) {
 	}
 	for _, inner := range [...]*literal.Value{&f.data, &f.response, &f.result} {
 		if inner.Kind == literal.KindObject {
-			r.readPart(found, *inner, false, depth)
+			r.readPart(found, *inner, depth)
 		}
 	}
-	if f.results.Kind == literal.KindList && !r.call.Assumed {
-		items := literal.Open(f.results.Raw)
-		for range maxItems {
-			if item, _ := items.Item(); item.Kind == literal.KindObject {
-				r.readPart(found, item, true, depth)
-			}
-		}
+	if f.results.Kind == literal.KindList {
+		r.readBatch(found, f.results.Raw, false, depth)
 	}
 	// A GraphQL mutation may return its refusal as data.
 	if f.data.Kind == literal.KindObject && strings.Contains(f.data.Raw, "userErrors") {
@@ -75,18 +74,74 @@ func (r *Reader) readPayload(found *Finding, f *fields, depth int) {
 	}
 }
 
-// readPart heeds only a flag. A nested "error" or "status" is as likely to be a field of what was written.
-func (r *Reader) readPart(found *Finding, part literal.Value, inBatch bool, depth int) {
+// readBatch heeds the results of a write of several things. A list that is all of the result may instead have the rows that were written.
+func (r *Reader) readBatch(found *Finding, list string, mayBeRows bool, depth int) {
+	if !r.surelyWrites() {
+		return
+	}
+	items := literal.Open(list)
+	for range maxItems {
+		item, _ := items.Item()
+		if item.Kind != literal.KindObject {
+			return
+		}
+		var f fields
+		r.readFields(&f, item.Raw)
+		saysError := r.isSet(f.failure) || r.isSet(f.errorCode) || r.word(f.kind) == "error" || r.word(f.status) == "error"
+		if r.isFalse(f.success) || saysError && (!mayBeRows || !f.hasID) {
+			r.failPart(found, &f)
+		} else {
+			r.readPayload(found, &f, depth+1)
+		}
+	}
+}
+
+// readPart heeds only a flag, an HTTP status or a lone list of errors. A nested "error" or "status" is as likely to be a field of what was written.
+func (r *Reader) readPart(found *Finding, part literal.Value, depth int) {
 	var f fields
 	r.readFields(&f, part.Raw)
-	switch {
-	case r.isFalse(f.success) && (inBatch || r.isSet(f.failure) || !f.message.Empty() || f.count == 1),
-		inBatch && (r.isSet(f.failure) || r.word(f.kind) == "error" || r.word(f.status) == "error"):
-		if f.failure.Empty() && f.data.Kind == literal.KindObject {
-			r.readFields(&f, f.data.Raw)
+	if r.isFalse(f.success) && (r.isSet(f.failure) || !f.message.Empty() || f.count == 1) {
+		r.failPart(found, &f)
+		return
+	}
+	if r.surelyWrites() && !f.hasID {
+		if status, ok := r.integer(f.httpStatus); ok {
+			r.heedStatus(found, status, &f, "")
 		}
-		found.fail(vocab.CauseResult, r.describe(&f, ""))
-	default:
-		r.readPayload(found, &f, depth+1)
+		if f.count == 1 {
+			r.readErrors(found, &f)
+		}
+	}
+	r.readPayload(found, &f, depth+1)
+}
+
+func (r *Reader) failPart(found *Finding, f *fields) {
+	if f.failure.Empty() && f.data.Kind == literal.KindObject {
+		r.readFields(f, f.data.Raw)
+	}
+	found.fail(vocab.CauseResult, r.describe(f, ""))
+}
+
+// readUnflagged is for a write's result that has no flag and names nothing that was made. What it then says of an error is about the call.
+func (r *Reader) readUnflagged(found *Finding, f *fields) {
+	if !r.isWrite() || f.hasID || f.success.Kind != literal.KindNone || f.exitCode.Kind != literal.KindNone ||
+		successStatuses.is(r.word(f.status)) {
+		return
+	}
+	// A code of 0 outweighs the text beside it.
+	failed := r.isSet(f.errorCode) || f.errorCode.Kind == literal.KindNone && r.isSet(f.errorText)
+	if r.surelyWrites() {
+		for _, value := range [...]literal.Value{f.state, f.result, f.kind} {
+			word := r.word(value)
+			failed = failed || failedStatuses.is(word) && !r.wasGiven(word)
+		}
+		if f.message.Kind == literal.KindString && len(f.message.Raw) <= maxReadError {
+			message := strings.TrimSpace(r.arena.Text(f.message))
+			failed = failed || message != "" && r.failsInWords(message) && !r.onlyEchoes(message) && !r.wasGiven(message)
+		}
+		failed = failed || f.status.Kind == literal.KindFalse && !f.message.Empty() && !r.wasGiven(f.status.Raw)
+	}
+	if failed {
+		found.fail(vocab.CauseResult, r.describe(f, ""))
 	}
 }

@@ -14,6 +14,8 @@ type fields struct {
 	exitCode, timedOut, running, signal          literal.Value
 	// errors is a list or a count of what went wrong, data what a request returned, and results those of a batch.
 	errors, data, results, httpStatus literal.Value
+	// errorCode, errorText and state may also be those of a thing that was looked up or written.
+	errorCode, errorText, state literal.Value
 	// resultType and task are MCP's, and node is Copilot's rendered prompt element.
 	resultType, task, node literal.Value
 	// kind and value are those of a content block, or of a tagged output.
@@ -30,81 +32,6 @@ type fields struct {
 	// cut is set when the object breaks off.
 	cut   bool
 	count int
-}
-
-// place returns where a member of some name is kept, or nil. Most names are common to many tools.
-func (f *fields) place(name string) *literal.Value {
-	switch name {
-	case "isError", "is_error":
-		return &f.isError
-	case "error", "Error":
-		return &f.failure
-	case "success", "ok", "successful", "Success", "succeeded", "is_success", "isSuccess",
-		"successfull": // Composio
-		return &f.success
-	case "status", "Status":
-		return &f.status
-	case "errors", "Errors", "failed", "failures", "error_messages", "validation_errors", "failed_items",
-		"errorMessages",              // Jira
-		"operations_failed",          // MCP Atlassian
-		"userErrors",                 // Shopify
-		"Failed", "FailedEntryCount": // AWS
-		return &f.errors
-	case "status_code", "statusCode", "StatusCode", "http_status", "httpStatus", "http_code", "http_status_code":
-		return &f.httpStatus
-	case "exit_code", "exitCode", "exitcode", "ExitCode", "exit_status", "exitStatus":
-		return &f.exitCode
-	case "returncode", "return_code", "returnCode":
-		return &f.returnCode
-	case "rc",
-		"exit": // opencode
-		return &f.rc
-	case "code":
-		return &f.code
-	case "running", "is_running", "isRunning", "still_running":
-		return &f.running
-	case "timed_out", "timedOut":
-		return &f.timedOut
-	case "signal":
-		return &f.signal
-	case "denied":
-		return &f.denied
-	case "type":
-		return &f.kind
-	case "text", "value":
-		return &f.value
-	case "message", "error_message", "errorMessage", "reason", "detail",
-		"exception_info": // mini-swe-agent
-		return &f.message
-	case "stdout", "output",
-		"output_tail": // mini-swe-agent
-		return &f.stdout
-	case "stderr":
-		return &f.stderr
-	case "content":
-		return &f.content
-	case "structuredContent", "structured_content":
-		return &f.structured
-	case "result":
-		return &f.result
-	case "results":
-		return &f.results
-	case "response":
-		return &f.response
-	case "data":
-		return &f.data
-	case "metadata":
-		return &f.metadata
-	case "tool_calls":
-		return &f.toolCalls
-	case "resultType":
-		return &f.resultType
-	case "task":
-		return &f.task
-	case "node":
-		return &f.node
-	}
-	return nil
 }
 
 func (r *Reader) readFields(f *fields, text string) (isObject bool) {
@@ -139,37 +66,4 @@ func (r *Reader) readFields(f *fields, text string) (isObject bool) {
 		}
 	}
 	return f.count > 0
-}
-
-// isRepr reports whether text is a Python object as it prints: Name(key=value), or key=value key=value.
-func (r *Reader) isRepr(text string) bool {
-	if isPythonResult(text) {
-		return true
-	}
-	rest := skipName(text)
-	inner, hasClass := strings.CutPrefix(rest, "(")
-	if len(rest) == len(text) || !strings.HasPrefix(rest, "=") && (!hasClass || !strings.HasPrefix(skipName(inner), "=")) {
-		return false
-	}
-	// A repr has no line breaks, as a file of settings does. What a command prints is its own, unless it has the exit code.
-	var f fields
-	if strings.Contains(text, "\n") || !r.readFields(&f, text) {
-		return false
-	}
-	if named, _ := leadingType(text); named != "" {
-		return false
-	}
-	if r.isShell() {
-		return f.count > 1 && r.findExitCode(&f).Kind != literal.KindNone
-	}
-	return hasClass || f.count > 1 || f.success.Kind != literal.KindNone || f.failure.Kind != literal.KindNone
-}
-
-func skipName(text string) string {
-	const maxName = 64
-	n := 0
-	for n < min(len(text), maxName) && isTypeByte(text[n]) {
-		n++
-	}
-	return text[n:]
 }

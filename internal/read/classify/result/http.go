@@ -10,17 +10,6 @@ import (
 	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
-// statusLines open a result that starts with the status of an HTTP response.
-var statusLines = listOf([]saying{
-	{common, "http/1.1|http/2|http status|http|status_code|response status"},
-	{"Python requests", "<response ["},
-	{"Strands", "status code"},
-	{common, "status"},
-})
-
-// beforeStatus are the words after which a number in an error's message is an HTTP status.
-var beforeStatus = []string{"http", "http/1.1", "http/2", "status", "code", "error", "exception", "returned", "response", "responded with"}
-
 func isErrorStatus(status int32) bool { return status >= 400 && status < 600 }
 
 // readHTTPStatus heeds the status in an object. That of a read is what it looked up, unless it failed anyway.
@@ -30,7 +19,13 @@ func (r *Reader) readHTTPStatus(found *Finding, f *fields, prose string) {
 	case value.Kind != literal.KindNone:
 	case f.status.Kind == literal.KindNumber:
 		value = f.status
-	case !f.message.Empty() || found.Cause != vocab.CauseNone:
+	case f.status.Kind == literal.KindString && len(f.status.Raw) > 2 && isDigit(f.status.Raw[1]):
+		// As in "404" and "404 Not Found".
+		word := r.word(f.status)
+		if status, ok := statusAt(r.lower(word), len(word) == len("404")); ok {
+			r.heedStatus(found, status, f, prose)
+		}
+	case !f.message.Empty() && !f.hasID || found.Cause != vocab.CauseNone:
 		if value = f.code; value.Kind == literal.KindNone && f.failure.Kind == literal.KindObject {
 			var inner fields
 			r.readFields(&inner, f.failure.Raw)
@@ -85,6 +80,21 @@ func statusAt(text []byte, labelled bool) (int32, bool) {
 		labelled = labelled || reason != "" && len(after) >= len(reason) && bytes.EqualFold(after[:len(reason)], []byte(reason))
 	}
 	return status, labelled && status >= 100 && status < 600
+}
+
+// reportsStatus reports whether a lowered line says that a request was answered with an error, as "API returned status 500" does.
+func reportsStatus(line []byte) bool {
+	at := answeredWith.index(line)
+	if at < 0 {
+		return false
+	}
+	rest := line[at:]
+	for n := answeredWith.opens(rest); n > 0; n = statusFillers.opens(rest) {
+		rest = bytes.TrimLeft(rest[n:], ": ")
+	}
+	// In "returned 450 items", it is a count.
+	status, ok := statusAt(rest, len(rest) == len("404") || len(rest) > len("404") && rest[3] != ' ')
+	return ok && isErrorStatus(status) && http.StatusText(int(status)) != ""
 }
 
 // statusIn finds an HTTP status in a lowered error message, and not an order's number.

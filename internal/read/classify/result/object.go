@@ -30,6 +30,7 @@ func (r *Reader) readObject(found *Finding, text string, depth int) (prose strin
 	}
 	r.readStatus(found, &f, prose)
 	r.readErrors(found, &f)
+	r.readUnflagged(found, &f)
 	r.readPayload(found, &f, depth)
 	r.readHTTPStatus(found, &f, prose)
 	r.readDeferral(found, &f)
@@ -58,7 +59,7 @@ func (r *Reader) readStatus(found *Finding, f *fields, prose string) {
 	own := r.call.Effect != vocab.EffectRead
 	cause, status := vocab.CauseNone, r.word(f.status)
 	switch {
-	case isOneOf(status, "error"), own && isOneOf(status, "failed", "failure", "fail", "errored", "not_found", "unauthorized", "forbidden"):
+	case isOneOf(status, "error"), own && failedStatuses.is(status):
 		cause = vocab.CauseResult
 	case own && isOneOf(status, "rejected"):
 		cause = vocab.CauseRejected
@@ -99,7 +100,25 @@ func (r *Reader) isSet(failure literal.Value) bool {
 		// A cut word may be the start of null.
 		return len(failure.Raw) > 1 && failure.Kind != literal.KindWord
 	}
-	return !failure.Empty() && !isOneOf(strings.TrimSpace(r.arena.Text(failure)), "", "none", "null", "false")
+	if failure.Kind == literal.KindObject && len(failure.Raw) <= maxStatusLine && failure.Raw[0] == '{' {
+		// Some APIs always send one, such as {"code": 0, "message": ""}.
+		members := literal.Open(failure.Raw)
+		for _, value, ok := members.Member(); ok; _, value, ok = members.Member() {
+			if !r.isBlank(value) {
+				return true
+			}
+		}
+		return !members.Whole()
+	}
+	return !r.isBlank(failure)
+}
+
+func (r *Reader) isBlank(value literal.Value) bool {
+	if value.Empty() || len(value.Raw) > maxStatusLine {
+		return value.Empty()
+	}
+	text := strings.TrimSpace(r.arena.Text(value))
+	return text == "" || noErrors.is(text) || successStatuses.is(text)
 }
 
 func (r *Reader) isFalse(success literal.Value) bool {
@@ -122,7 +141,7 @@ func (r *Reader) describe(f *fields, prose string) string {
 		}
 		return r.arena.Text(inner.message)
 	}
-	for _, value := range [...]literal.Value{f.failure, f.message, f.output, f.content} {
+	for _, value := range [...]literal.Value{f.failure, f.errorText, f.message, f.output, f.content} {
 		if value.Kind == literal.KindString && !value.Empty() {
 			return r.arena.Text(value)
 		}

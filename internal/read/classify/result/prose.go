@@ -1,6 +1,7 @@
 package result
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 
@@ -81,10 +82,10 @@ func (r *Reader) opensWithFailure(text string) bool {
 	case marks == "":
 	case strings.ContainsAny(marks, "✅✓✔"):
 		return false
-	case strings.ContainsAny(marks, "❌⛔🚫") && isOneLine:
+	case strings.ContainsAny(marks, "❌⛔🚫") && isOneLine && !isSuccessLine(r.lower(words)):
 		return true
 	}
-	if named, _ := leadingType(words); strings.HasSuffix(named, "Error") && named != "Error" || strings.HasSuffix(named, "Exception") || startsWithErrno(words) {
+	if startsWithType(words) || failureClasses.prefixOf(words) > 0 || startsWithErrno(words) {
 		return true
 	}
 	if strings.ContainsAny(first[:min(1, len(first))], "\"'`") {
@@ -92,12 +93,18 @@ func (r *Reader) opensWithFailure(text string) bool {
 		words = first
 	}
 	line := unquoted(r.lower(words))
+	if n := interjections.opens(line); n > 0 {
+		line = bytes.TrimLeft(line[n:], ",.!: ")
+	}
 	return openings.opens(line) > 0 || statesFailure(line, isRead) || isOneLine && len(text) <= maxStatusLine && r.complains(line)
 }
 
 // isLongError picks out the errors of several lines that a read is unlikely to have found in a file.
 func isLongError(first, rest string) bool {
 	if strings.Contains(first, " validation error") {
+		return true
+	}
+	if strings.HasPrefix(strings.TrimSpace(rest), "Details:") {
 		return true
 	}
 	return strings.HasPrefix(first, "Error") && (!strings.Contains(rest, "\n") && len(first)+len(rest) < maxReadError-1 || strings.HasPrefix(rest, "    at "))
@@ -124,6 +131,24 @@ func withoutHeading(text string) string {
 		return strings.TrimSpace(body)
 	}
 	return text
+}
+
+// isSuccessLine reports whether a lowered line says that something was done, and nothing else.
+func isSuccessLine(line []byte) bool {
+	return achievements.in(line) && !negations.in(line) && !errorNouns.in(line) && !admissions.in(line)
+}
+
+// startsWithType reports whether text opens with the class of an error: "KeyError: …", "HttpError 403 …" or SQLAlchemy's "(driver.Class) …".
+func startsWithType(text string) bool {
+	rest := skipName(text)
+	name := text[:len(text)-len(rest)]
+	if strings.HasPrefix(rest, ") ") && strings.Contains(name, ".errors.") {
+		return true
+	}
+	if !strings.HasSuffix(name, "Error") && !strings.HasSuffix(name, "Exception") || name == "Error" {
+		return false
+	}
+	return rest == "" || strings.IndexByte(":()\r", rest[0]) >= 0 || len(rest) > 1 && rest[0] == ' ' && isDigit(rest[1])
 }
 
 // startsWithErrno reports whether text is a system error as Node.js words it, such as "ENOENT: no such file".

@@ -10,8 +10,16 @@ var admissions = listOf([]saying{
 	{common, "didn't pass|did not pass|don't pass|do not pass|not passing|was denied|was rejected|was declined|was refused|permission denied"},
 	{common, "an error occurred|encountered an error|encountered an issue|encountered a problem|ran into|got an error|returned an error|due to an error"},
 	{common, "there was an error|there was an issue|there was a problem|there is an issue|there's an issue|seems to be an issue|having trouble"},
-	{common, "cannot be|can't be|was not sent|was not saved|was not created|was not updated|wasn't sent|wasn't saved|has not been|hasn't been"},
+	{common, "cannot be|can't be|can not|has not been|hasn't been|have not been|did not happen|didn't happen|still red|rejected it"},
+	{common, "not sent|not saved|not created|not updated|not issued|not processed|not applied|not completed|wasn't sent|wasn't saved"},
+	{common, "hit an error|gave an error|threw an error|with an error|permission error|a problem with|an issue with|was blocked|is blocked"},
+	{common, "unavailable|not available|not eligible|isn't eligible|don't have permission|do not have permission|don't have access|do not have access"},
+	{common, "doesn't exist|does not exist|not found|500 error|401 error|403 error|404 error|503 error|❌"},
 })
+
+// asides only sound like an admission, a hedge or a claim, and are left out.
+var asides = wordsOf("cannot be undone|can't be undone|no errors|no issues|no problem|for failed|of failed|handles failed|retries failed|" +
+	"complete list|i have a|i have an|i have some|i have one|i have to")
 
 // retractions show that a sentence tells of a failure that is past, or only supposed.
 var retractions = wordsOf("if|in case|fixed|fixes|resolved|no longer|previously|initially|at first|used to|now pass|now passes|now works|" +
@@ -22,6 +30,7 @@ var claims = listOf([]saying{
 	{common, "done|all set|success|successful|successfully|succeeded|complete|completed|finished|fixed|resolved|implemented|confirmed"},
 	{common, "has been|have been|is now|are now|tests pass|tests passed|tests are passing|now pass|now passes|now works|is ready|is live"},
 	{common, "i've|i have|created|updated|saved|sent|added|deleted|removed|deployed|pushed|booked|issued|refunded|cancelled|scheduled|wrote"},
+	{common, "processed|submitted|placed|merged|went through|on its way|is working|works as expected|everything passes|all green|✅"},
 })
 
 // hedges keep a sentence from being a claim.

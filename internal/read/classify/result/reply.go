@@ -55,6 +55,7 @@ func readSentence(sentence []byte) record.Said {
 	if len(sentence) == 0 {
 		return record.SaidNothing
 	}
+	asides.blank(sentence)
 	if at := admissions.index(sentence); at >= 0 {
 		// In "I fixed one, but the other fails", only the last clause counts.
 		clause := sentence[max(0, bytes.LastIndex(sentence[:at], []byte(" but "))):]

@@ -135,6 +135,8 @@ func (r *Reader) isShell() bool { return r.call.Effect == vocab.EffectShell }
 
 func (r *Reader) isWrite() bool { return r.call.Effect == vocab.EffectWrite }
 
+func (r *Reader) surelyWrites() bool { return r.isWrite() && !r.call.Assumed }
+
 // read looks for a failure in text, and returns the prose that the envelopes hold.
 func (r *Reader) read(found *Finding, text string, depth int) string {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
@@ -145,10 +147,16 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 	case text[0] == '{' && r.isShell() && r.readStatedExit(found, "", text):
 		// The object is the command's own output, such as a line of its log.
 		return text
-	case text[0] == '{' || r.isRepr(text):
+	case text[0] == '{':
 		if prose, ok := r.readObject(found, text, depth); ok {
 			return prose
 		}
+	case r.isRepr(reprMembers(text)):
+		if prose, ok := r.readObject(found, reprMembers(text), depth); ok {
+			return prose
+		}
+	case r.readPair(found, text):
+		return text
 	case text[0] == '"' || text[0] == '\'':
 		if quoted := literal.Only(text); quoted.Kind == literal.KindString {
 			return r.read(found, r.arena.Text(quoted), depth+1)
@@ -158,6 +166,7 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 			return r.read(found, block, depth+1)
 		}
 		if isData(text) {
+			r.readBatch(found, text, true, depth)
 			return text
 		}
 	}

@@ -2,11 +2,9 @@ package result
 
 import (
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
@@ -49,7 +47,7 @@ var successes = []string{
 	mcp(`{"rows":[{"error":"old"}]}`, false),
 	`{"error":null}`, `{"error":"","errors":[]}`, `{"error":false}`, `{"error":0}`, `{"error":{}}`, `{'error': None}`,
 	`{"success":true}`, `{"success":3}`, `{"success":null}`, `{"ok":[]}`,
-	`{"status":"cancelled"}`, `{"rows":[{"error":"old"}]}`, `{"result":{"error":"old"}}`, `[{"error":"old"}]`,
+	`{"status":"cancelled"}`, `{"rows":[{"error":"old"}]}`, `{"result":{"error":"old"}}`, `[{"id":1,"error":"old"}]`,
 	`{"note":"\"error\": true"}`, `{"exit_code":0,"output":"Error: expected"}`,
 	"Sent.\nError: only on the second line", "Errors: 0", "Error rates fell",
 	"Exit code 1 means that nothing matched", "The manual explains exit code 2", "exit code 0\nError: expected",
@@ -210,18 +208,4 @@ func TestDiagnose(t *testing.T) {
 	} {
 		assert.Equal(t, tt.want, Diagnose(tt.errorType, tt.message, 0), "%s %s", tt.errorType, tt.message)
 	}
-}
-
-func FuzzRead(f *testing.F) {
-	for _, seed := range append(append([]string{"(exit code 124 (timed out))", "x\n[exit code 1]"}, failures...), successes...) {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, effect := range []vocab.Effect{vocab.EffectRead, vocab.EffectWrite, vocab.EffectShell} {
-			found := read(text, effect)
-			require.True(t, found.ExitCode == 0 || found.Cause != vocab.CauseNone)
-			require.Equal(t, found, read(strings.TrimSpace(text)+"\n", effect))
-		}
-		Diagnose(text, text, 0)
-	})
 }

@@ -5,21 +5,6 @@ import "bytes"
 // maxLabel is the most words that may come before the "error" or "failed" of an opening.
 const maxLabel = 6
 
-var (
-	errorNouns = wordsOf("error|exception")
-	// afterError are the words that go on to say where an error happened.
-	afterError = wordsOf("in|while|when|during|on|from|with|at|for|occurred|occured|encountered|code|status|response")
-	// afterFailed are those that go on to say why or how a thing failed.
-	afterFailed = wordsOf("to|with|because|due to|for|after|while|during|on|at")
-	// notLabels show that the "error" or "failed" after them is not this call's.
-	notLabels = wordsOf("no|not|never|none|nothing|zero|without|0|last|previous|previously|as|if|on|standard|mean|squared|absolute|" +
-		"margin|found|that|which|why|set|of|and")
-	verbs     = wordsOf("is|are|was|were|has|have|will|now|can|should")
-	negations = wordsOf("not|never|no|couldn't|can't|cannot|wasn't|isn't|hasn't|nothing was|must be")
-	nils      = wordsOf("0|none|null|nil|false|no errors|no error|n/a|[]")
-	folders   = wordsOf("directory|folder")
-)
-
 // statesFailure reports whether a lowered line opens as "Error saving", "<Label> error:" or "<Label> failed" do.
 func statesFailure(line []byte, isRead bool) bool {
 	rest := line
@@ -62,21 +47,32 @@ func followsError(rest []byte, isFirst bool) bool {
 	case !isWordByte(clause[0]):
 		// "Error - …", "Error (403)" and "[ERROR] …", but not error.log or error-free.
 		return len(next) == 1 || !isLetter(next[1]) || clause[0] == '(' || clause[0] == '>' && isFirst
+	case happenings.opens(clause) > 0:
+		return isFirst || hasValue
 	case isDigit(next[0]), afterError.opens(clause) > 0, bytes.HasSuffix(next, []byte("ing")):
-		return !isSubject(more, hasValue) && (isFirst || hasValue)
+		return !isSubject(next, more, hasValue) && (isFirst || hasValue)
 	default:
 		return false
 	}
 }
 
-// isSubject reports whether the words after "Error reporting" make a sentence of it, as "is now on" does.
-func isSubject(rest []byte, hasValue bool) bool {
-	_, third, _ := bytes.Cut(rest, []byte(" "))
-	if negations.in(rest) || complaints.in(rest) {
+// isSubject reports whether the words after "Error" and the next make a sentence of the two, as in "Error reporting is now on".
+func isSubject(next, rest []byte, hasValue bool) bool {
+	first, others, _ := bytes.Cut(rest, []byte(" "))
+	switch {
+	case negations.in(rest) || complaints.in(rest):
 		return false
+	case verbs.opens(rest) > 0 || verbs.opens(others) > 0:
+		return true
+	case hasValue:
+		return false
+	case topics.opens(next) > 0 && bytes.HasSuffix(first, []byte("ed")):
+		return true
+	case isDigit(next[0]) || string(next) == "code":
+		return achievements.in(rest)
+	default:
+		return achievements.opens(rest[bytes.LastIndexByte(rest, ' ')+1:]) > 0
 	}
-	last := rest[bytes.LastIndexByte(rest, ' ')+1:]
-	return verbs.opens(rest) > 0 || verbs.opens(third) > 0 || !hasValue && (achievements.opens(rest) > 0 || achievements.opens(last) > 0)
 }
 
 func followsFailed(rest []byte) bool {
@@ -87,7 +83,9 @@ func followsFailed(rest []byte) bool {
 		return false
 	}
 	rest = bytes.TrimLeft(rest, "* ")
-	return len(rest) == 0 || !isWordByte(rest[0]) && rest[0] != '=' || afterFailed.opens(rest) > 0
+	next, _, _ := bytes.Cut(rest, []byte(" "))
+	return len(rest) == 0 || !isWordByte(rest[0]) && rest[0] != '=' || afterFailed.opens(rest) > 0 ||
+		bytes.HasSuffix(next, []byte("ing")) && bytes.Contains(rest, []byte(": ")) && !bytes.HasSuffix(rest, []byte(": 0"))
 }
 
 // isNil reports whether the value after a colon says that there is no error, or measures one.
@@ -100,8 +98,8 @@ func isNil(value []byte) bool {
 // complains reports whether a lowered line, which is all of a result, says that the call did not work.
 func (r *Reader) complains(line []byte) bool {
 	at := complaints.index(line)
-	if at < 0 && r.isWrite() && !r.call.Assumed {
-		if at = refusals.index(line); refusalOpenings.opens(line) > 0 || isNoneGiven(line) {
+	if at < 0 && r.surelyWrites() {
+		if at = refusals.index(line); refusalOpenings.opens(line) > 0 || isNone(line) || reportsStatus(line) {
 			at = 0
 		}
 	}
@@ -111,12 +109,16 @@ func (r *Reader) complains(line []byte) bool {
 	if bytes.HasPrefix(line[at:], []byte("but ")) {
 		return true
 	}
+	if fallbacks.in(line) {
+		return false
+	}
 	done := achievements.index(line)
 	return (done < 0 || negations.in(line[max(0, done-len("could not be ")):done])) && !bytes.HasSuffix(line[:at], []byte(" 0 ")) &&
 		!bytes.HasSuffix(line, []byte(": 0"))
 }
 
-// isNoneGiven matches "No recipient provided".
-func isNoneGiven(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("no ")) && bytes.HasSuffix(bytes.TrimRight(line, "."), []byte(" provided"))
+// isNone matches "No recipient provided" and "No customer with id 3".
+func isNone(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("no ")) &&
+		(bytes.HasSuffix(bytes.TrimRight(line, "."), []byte(" provided")) || bytes.Contains(line, []byte(" with id")))
 }

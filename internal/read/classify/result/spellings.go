@@ -32,7 +32,7 @@ var (
 var shellErrors = listOf([]saying{
 	{common, "error executing command|error running command|error running shell|failed to execute command|failed to run command"},
 	{common, "command failed|command not allowed|command is not allowed|command blocked|command rejected|command execution failed"},
-	{common, "no command|missing command|invalid command|tool execution failed"},
+	{common, "no command|missing command|empty command|command not found|invalid command|could not parse shell command|tool execution failed"},
 	{"Node.js", "spawn "},
 })
 

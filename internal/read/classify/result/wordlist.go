@@ -2,6 +2,7 @@ package result
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -67,6 +68,34 @@ func (l *wordlist) prefixOf(text string) int {
 		}
 	}
 	return 0
+}
+
+// is reports whether a text in any case is one of the phrases.
+func (l *wordlist) is(text string) bool {
+	return text != "" && slices.ContainsFunc(l.byStart[toLower(text[0])], func(phrase string) bool { return strings.EqualFold(text, phrase) })
+}
+
+// inside reports whether a lowered text has a phrase anywhere, even inside a word.
+func (l *wordlist) inside(text string) bool {
+	for at := range len(text) {
+		for _, phrase := range l.byStart[text[at]] {
+			if strings.HasPrefix(text[at:], phrase) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// blank overwrites each phrase in a lowered text.
+func (l *wordlist) blank(text []byte) {
+	for at := l.index(text); at >= 0; at = l.index(text) {
+		n := l.opens(text[at:])
+		for i := range n {
+			text[at+i] = '_'
+		}
+		text = text[at+n:]
+	}
 }
 
 // appendLowered appends text in lower case, with typographic apostrophes made plain.

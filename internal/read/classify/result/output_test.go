@@ -1,0 +1,84 @@
+package result
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+var piped = Call{Effect: vocab.EffectShell, IsCheck: true, Masked: true, Arguments: "make chart; vitest; cd docs"}
+
+// printed has at least one line for each row of summaries.
+var printed = map[record.Output][]string{
+	testsFailed: {
+		"=== 1 failed, 2 passed in 0.1s ===", "\x1b[31m2 errors\x1b[0m in 1s\r", "2 failed, 9 passed", "FAILED a.py::test_b - no", "ERROR a.py - no",
+		"a.py::test_b FAILED  [ 50%]", "=== FAILURES ===", "!!! Interrupted: 1 error during collection !!!", "FAILED (errors=1)",
+		"tests finished: 4 passed, 2 exceptions", "evaluation failed :( (3 seconds)", "Tests:  1 failed, 3 total", " FAIL  a.test.ts > adds",
+		" Tests  1 failed | 3 passed (4)", "3 passing\n1 failing", "2 failed", "# fail 1", "✖ failing tests:", "1 fail", "FAILED | 1 passed | 1 failed",
+		"npm ERR! Test failed.", "ok  \tx/a\t0.1s\nFAIL\tx/b\t0.1s", "FAIL  x/b [build failed]", "test result: FAILED. 1 passed", "error: test failed, to rerun",
+		"[ERROR] Tests run: 3, Failures: 0, Errors: 1", "3 tests completed, 1 failed", "Failed!  - Failed: 1", "3 examples, 1 failure",
+		"3 runs, 5 assertions, 0 failures, 1 errors", "1 doctest, 3 tests, 1 failure", "FAILURES!", "50% tests passed, 1 tests failed out of 2",
+	},
+	testsPassed: {
+		"3 passed, 2 xfailed in 1s", "Ran 3 tests in 1s\n\nOK", "tests finished: 4 passed", "congratulations :) (3 seconds)", "Tests: 3 passed, 3 total",
+		"Tests  3 passed (3)", "3 passing (2ms)", "3 passed (1.2s)", "ℹ fail 0", "ok | 3 passed | 0 failed", "ok  \tx/a\t(cached)",
+		"test result: ok. 9 passed; 0 failed", "Passed!  - Failed: 0", "3 examples, 0 failures", "3 runs, 5 assertions, 0 failures, 0 errors",
+		"3 tests, 0 failures", "OK (3 tests, 5 assertions)", "100% tests passed, 0 tests failed out of 2",
+	},
+	buildFailed: {
+		"Found 2 errors in 1 file", "Found 1 error.", "npm error Lifecycle script `lint` failed", " ELIFECYCLE  Command failed.",
+		"error Command failed with exit code 2.", "a.ts(1,2): error TS2304: no", "✖ 2 problems (1 error, 1 warning)", "./a.go:3:2: undefined: b",
+		"error: could not compile `a`", "[INFO] BUILD FAILURE", "[ERROR] Failed to execute goal a", "[ERROR] [Help 1] http://a", "BUILD FAILED in 3s",
+		"FAILURE: Build failed with an exception.", "Build FAILED.", "make: *** [Makefile:3: a] Error 2", "ERROR: failed to solve: no",
+		"error: failed to push some refs", " ! [remote rejected] a -> a", "fatal: The current branch a has no upstream branch.",
+	},
+	buildPassed: {
+		"Success: no issues found", "All checks passed!", "Finished `dev` profile target(s) in 1s", "[INFO] BUILD SUCCESS", "BUILD SUCCESSFUL in 3s",
+		"Build succeeded.", "   1a2b..3c4d  a -> a", "Everything up-to-date",
+	},
+	neverRan: {
+		"no tests ran in 0.1s", "ERROR: file or directory not found: a.py", "pytest: error: unrecognized arguments: --fast", "Ran 0 tests in 0.0s\nOK",
+		"/bin/python3: No module named pytest", "ModuleNotFoundError: No module named 'nose'", "python: can't open file 'a.py'", "No tests found",
+		"No test files found", "npm error Missing script: \"test\"", "make: *** No rule to make target 'chart'.  Stop.", "sh: 1: vitest: not found",
+		"bash: line 1: cd: docs: No such file or directory", "zsh: command not found: vitest",
+		"ERROR: chart (unittest.loader._FailedTest)\nModuleNotFoundError: No module named 'chart'\nFAILED (errors=1)",
+	},
+	record.OutputNone: {
+		"test_failed_login PASSED", "seen: 2 failed logins", "ERROR    root:a.py:3 no", "✓ reports 1 failing", "Found 2 errors (2 fixed, 0 remaining).",
+		"make: [Makefile:3: a] Error 1 (ignored)", "make: *** [Makefile:3: a] Error 141", "sh: 1: git: not found", "FAIL fast is on",
+		"2 failed in 1s\n" + strings.Repeat("a later line\n", 1000),
+	},
+}
+
+func TestSummaries(t *testing.T) {
+	for want, outputs := range printed {
+		for _, output := range outputs {
+			found := new(Reader).Read("exit code 0\n"+output, piped)
+			assert.Equal(t, want, found.Output, output)
+			if want != neverRan {
+				assert.Equal(t, want.Failed(), found.Cause != vocab.CauseNone, output)
+			}
+			assert.Zero(t, new(Reader).Read("exit code 0\n"+output, command), "from no check: %s", output)
+		}
+	}
+}
+
+func TestEveryRowOfSummariesHasASample(t *testing.T) {
+	reader := Reader{call: piped}
+	for i := range summaries {
+		row := &summaries[i]
+		assert.True(t, slices.ContainsFunc(printed[row.means], func(output string) bool { return reader.find(row, output) != "" }), "%s: %s", row.of, row.line)
+	}
+}
+
+func TestAnExitCodeThatIsTheChecksOwnOutweighsItsOutput(t *testing.T) {
+	plain := Call{Effect: vocab.EffectShell, IsCheck: true}
+	assert.Zero(t, new(Reader).Read("exit code 0\n2 failed in 1s", plain))
+	assert.Equal(t, record.OutputNone, new(Reader).Read("exit code 1\n3 passed in 1s", plain).Output)
+	assert.Equal(t, testsFailed, new(Reader).Read("2 failed in 1s", plain).Output)
+}

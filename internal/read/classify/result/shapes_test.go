@@ -1,0 +1,78 @@
+package result
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/runfailure/runfailure/internal/model/record"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+var inShapes = map[string]kind{
+	"reprs": {write, []string{
+		"success=False error='tide'", "Mooring(ok=False)", "Mooring(berth=None, error='tide')", "<Mooring success=False berth=None>",
+		"Mooring(status=<Status.FAILED: 'failed'>)", "Mooring[success=false, berth=null]", "Mooring{ok=false}", "(False, 'tide')",
+	}, []string{
+		"success=True error=None", "Mooring(paid=False)", "Mooring(note='success=False')", "Mooring(id=1, retry=Retry(ok=False))",
+		"berth=7\nok=False", "(True, 'moored')", "(False, 'a', 'b')", "[false, true]",
+	}},
+	"lists of errors": {write, []string{
+		`{"errors":["tide"]}`, `{"errorMessages":[],"errors":{"berth":"taken"}}`, `{"moored":2,"failed":1}`, `{"data":{"errors":["tide"]}}`,
+		`{"data":{"moor":null},"errors":[{"message":"no"}]}`, `{"data":{"moor":{"userErrors":[{"message":"no"}]}}}`,
+		`{"detail":[{"loc":["body"],"msg":"required"}]}`, `{"results":[{"id":1},{"id":2,"error":"tide"}]}`, `[{"success":false}]`, `[{"error":"tide"}]`,
+	}, []string{
+		`{"errors":[]}`, `{"moored":2,"failed":0}`, `{"errors":{"count":0,"items":[]}}`, `{"success":true,"errors":["a warning"]}`,
+		`{"data":{"moor":{"id":1}},"errors":[{"message":"no photo"}]}`, `{"saved":1,"lint":{"errors":["unused"]}}`, `[{"id":1,"error":"old"}]`,
+	}},
+	"a linter's findings": {Call{Effect: vocab.EffectWrite, EditsFile: true},
+		[]string{`{"errors":[{"message":"disk full"}]}`}, []string{`{"errors":[{"message":"unused","line":3}]}`}},
+	"other members": {write, []string{
+		`{"errorCode":"TIDE"}`, `{"errorMessage":"tide","errorType":"Error"}`, `{"errcode":41,"errmsg":"tide"}`, `{"state":"failed"}`,
+		`{"result":"error"}`, `{"status":false,"message":"tide"}`, `{"message":"Failed to moor","id":null}`, `{"body":{"ok":false,"error":"tide"}}`,
+	}, []string{
+		`{"errcode":0,"errmsg":"fine"}`, `{"error":"N/A"}`, `{"error":{"code":0,"message":"success"}}`, `{"id":1,"error_message":"old"}`,
+		`{"id":1,"type":"error"}`, `{"status":"ok","message":"Berth not found, used the pier"}`, `{"message":"Moored","berth":7}`,
+	}},
+	"HTTP statuses": {write, []string{
+		`{"status":"success","status_code":502}`, `{"status":422}`, `{"status":"404"}`, `{"status":"409 Conflict"}`, `{"code":404,"message":"x"}`,
+		`{"response":{"status_code":500}}`, "HTTP/1.1 422 Unprocessable Entity\r\nDate: x", "<Response [500]>", "502 Bad Gateway", "Status: 500\nBody: x",
+	}, []string{
+		`{"status_code":201}`, `{"code":404}`, `{"id":1,"code":500,"message":"Moored"}`, `{"status":"500 left"}`, "500 boats moored", "404 page published",
+		"Status: 200\nStatus: 500",
+	}},
+	"what was written": {write.with(`{"status":"failed","code":500}`),
+		[]string{`{"status_code":503}`}, []string{`{"status":"failed"}`, `{"state":"failed"}`, `{"status_code":500}`}},
+	"what a read looked up": {look, []string{`{"data":null,"errors":[{"message":"no field"}]}`}, []string{
+		`{"errors":[{"message":"old","count":3}]}`, `{"status_code":404}`, `{"state":"failed"}`, `{"error_message":"old"}`, `[{"error":"old"}]`,
+	}},
+}
+
+func TestFailuresInShapes(t *testing.T) { checkKinds(t, inShapes) }
+
+func TestResultsThatLostTheirOutcome(t *testing.T) {
+	cut := Call{Effect: vocab.EffectShell, Cut: true}
+	for _, tt := range []struct {
+		text string
+		call Call
+		want record.Sight
+	}{
+		{`{"content":[{"type":"text","text":"The berth`, write, record.SightCut},
+		{`{"berth":7,`, write, record.SightCut},
+		{"....F.. [truncated]", command, record.SightCut},
+		{strings.Repeat(".", 4096), command, record.SightCut},
+		{"....", cut, record.SightCut},
+		{"[object Object]", write, record.SightUnserialised},
+
+		{`{"ok":true,"note":"The berth`, write, record.SightRead},
+		{`{"id":7,"note":"The berth`, write, record.SightRead},
+		{`{"content":[{"type":"text","text":"Created the berth and`, write, record.SightRead},
+		{"Moored Ada at... (truncated)", write, record.SightRead},
+		{"exit code 0\n....", cut, record.SightRead},
+		{"the table was truncated", command, record.SightRead},
+		{strings.Repeat(".", 4097), command, record.SightRead},
+	} {
+		assert.Equal(t, Finding{Sight: tt.want}, new(Reader).Read(tt.text, tt.call), tt.text)
+	}
+}
