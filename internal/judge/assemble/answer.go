@@ -48,7 +48,7 @@ func applyAnswers(nodes []*node, byStart []*Call, requests []request) []Call {
 			strays = append(strays, a)
 		case r != nil && r.span == nil:
 			r.isOutput = r.isOutput || a.Final
-			if a.Outcome != vocab.OutcomeOK {
+			if a.Outcome != vocab.OutcomeOK || a.on.Role == record.RoleWitness && a.Sight == record.SightRead {
 				r.answer = a
 			}
 		case r != nil:
@@ -160,10 +160,13 @@ func (a *answer) decide(call *Call) {
 			action.Effect = vocab.EffectRead
 		}
 	}
-	if a.Outcome.Failed() {
+	switch {
+	case a.Outcome.Failed():
 		call.Result.Cause = cmp.Or(a.Cause, vocab.CauseResult)
 		call.weighTimeout()
-	} else {
+	case a.Outcome == vocab.OutcomeOK:
+		call.Result.Basis, call.Tool.Unfinished = vocab.BasisNone, a.Unfinished
+	default:
 		// It comes after the other calls of its reply, which so do not settle it.
 		call.Start, call.End = a.at, a.at
 	}

@@ -10,6 +10,12 @@ import (
 // inferEnding is for a top span that ends OK whatever happened. If the spans below
 // it show that the run threw, was cancelled or ran out of steps, Top becomes a copy that says so.
 func (run *Run) inferEnding(top *node, nodes []*node) {
+	if top != nil && run.wasCancelledAtTools(top, nodes) {
+		cancelled := *top.Record
+		cancelled.Result = record.Result{Outcome: vocab.OutcomeCancelled, Basis: vocab.BasisStatus, ShowsError: true}
+		run.Top = &cancelled
+		return
+	}
 	if top == nil || top.isCall() || top.Result.Outcome != vocab.OutcomeOK || top.Result.Basis == vocab.BasisDeclared {
 		return
 	}
@@ -98,6 +104,15 @@ func (run *Run) wasCutShort(top *node) bool {
 			return c.Result.Outcome == vocab.OutcomeCancelled && c.Result.ShowsError || c.at.neverReturned()
 		}
 	})
+}
+
+// wasCancelledAtTools reports whether a wordless error came from the step that runs tools, and from none of them.
+func (run *Run) wasCancelledAtTools(top *node, nodes []*node) bool {
+	if top.Role != record.RoleWordless || top.Result.Basis != vocab.BasisStatus {
+		return false
+	}
+	at := slices.IndexFunc(nodes, func(n *node) bool { return n.Kind == record.KindStep && n.Role == record.RoleWordless })
+	return at >= 0 && !slices.ContainsFunc(run.Calls, func(c Call) bool { return c.Result.ShowsError && c.End >= nodes[at].Start })
 }
 
 // endsTurn reports whether a model call is known to leave the agent nothing more to do.

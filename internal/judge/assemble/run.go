@@ -117,6 +117,8 @@ func newRun(segments []*segment) *Run {
 	run.Calls, run.Unrecorded = settleRequests(foldCalls(nodes), nodes)
 	run.Calls = dropReplays(slices.DeleteFunc(run.Calls, func(c Call) bool { return c.Span.Kind == record.KindIgnoredTool }))
 	doubtAborts(run.Calls)
+	findHeld(run.Calls)
+	run.findDirectAnswer()
 	weighOutputs(run.Calls)
 	run.Calls = addRetries(run.Calls)
 	run.Interactions = countInteractions(run.Records)

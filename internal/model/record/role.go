@@ -22,4 +22,12 @@ const (
 	RoleTaskResult
 	// RoleSpeaker is an agent span that has the usage and the last reply of model calls which leave no spans.
 	RoleSpeaker
+	// RoleWitness is a model call whose prompt proves a success too, as its producer drops only the spans of tools that returned.
+	RoleWitness
+	// RoleResultless is a tool span with arguments and no result: it returned nothing, or is held for approval.
+	RoleResultless
+	// RoleDirect is an agent that returned its last tool's result as its answer.
+	RoleDirect
+	// RoleWordless is an agent, or its step that runs tools, whose error has no type or text, as a cancellation has under its producer.
+	RoleWordless
 )

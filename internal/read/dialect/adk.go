@@ -85,7 +85,9 @@ func readADKTool(s *span) {
 		s.Role = record.RoleOutput
 	}
 	// Its tools are told to return their failures, and most of those get no status.
-	s.ResultSwitch = "ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true"
+	if s.ResultSwitch = "ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true"; !s.has(adkArguments, adkResult) { // its schema 2
+		s.ResultSwitch = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY"
+	}
 	arguments, result := s.payload(adkArguments, toolArguments), s.payload(adkResult, toolResult)
 	if arguments.Text == "{}" && (result.Text == "{}" || !result.Recorded) { // content capture is off
 		s.hideArguments()

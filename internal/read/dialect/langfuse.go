@@ -70,14 +70,25 @@ func readLangfuse(s *span) {
 		output := s.text(langfuseOutput)
 		s.readChain(s.text(langfuseInput), output)
 		if s.Kind == record.KindAgent {
-			fill(&s.Agent, s.text(langfuseAgent))
+			fill(&s.Agent, langfuseMetadata(s, langfuseAgent))
+			s.readDirectAnswer(langfuseMetadata(s, langfuseGraph), output)
 		} else if s.has(langfuseNode) {
 			s.readNodeFinish(output)
 		}
+		// Python records what was thrown as its text alone, and a cancellation has none.
+		isWordless := s.Ending.ShowsError && s.Ending.Type == "" && s.Ending.Message == "" && s.has(langfuseMessage)
+		if isWordless && (s.Kind == record.KindAgent || langfuseMetadata(s, langfuseNode) == "tools") {
+			s.Role = record.RoleWordless
+		}
 	}
 	// A graph's thread is on all of its spans, and the session on the root alone.
-	fill(&s.Conversation, s.text(conversationID, langfuseThread, sessionID, langfuseSession))
+	fill(&s.Conversation, s.text(conversationID))
+	fill(&s.Conversation, langfuseMetadata(s, langfuseThread))
+	fill(&s.Conversation, s.text(sessionID, langfuseSession))
 }
+
+// langfuseMetadata allows for newer SDKs, which write even a string as JSON.
+func langfuseMetadata(s *span, k key) string { return literal.Text(s.text(k)) }
 
 func langfuseKind(s *span) record.Kind {
 	if kind := genAIKind(s); kind != record.KindPlain && kind != record.KindStep {
@@ -94,7 +105,7 @@ func langfuseKind(s *span) record.Kind {
 		return record.KindTool
 	case s.has(langfuseNode):
 		return record.KindStep
-	case kind == "agent" || isGraph(s.text(langfuseGraph)):
+	case kind == "agent" || isGraph(langfuseMetadata(s, langfuseGraph)):
 		return record.KindAgent
 	// The default filter drops the spans above this one, so it must pass for the top.
 	case s.flag(langfuseAppRoot) && (s.has(langfuseThread) || !s.raw.ParentSpanID().IsEmpty()):

@@ -22,7 +22,19 @@ func chainKind(name string) record.Kind {
 
 // isGraph reports whether the metadata ls_integration is a graph's. The graph's nodes inherit it.
 func isGraph(integration string) bool {
-	return integration == "langgraph" || integration == "langchain_create_agent" || integration == "deepagents"
+	return integration == "langgraph" || isPrebuilt(integration)
+}
+
+func isPrebuilt(integration string) bool {
+	return integration == "langchain_create_agent" || integration == "deepagents"
+}
+
+// readDirectAnswer is for create_agent, which ends on a tool's message only if that tool has return_direct.
+// A graph of the user's own may also stop there because it has counted its steps.
+func (s *span) readDirectAnswer(integration, output string) {
+	if s.Kind == record.KindAgent && isPrebuilt(integration) && isToolMessage(lastMessage(output)) {
+		s.Role = record.RoleDirect
+	}
 }
 
 // readChain reads the input and output of an agent or step span.

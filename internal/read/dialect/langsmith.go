@@ -49,6 +49,7 @@ func readLangSmith(s *span) {
 			fill(&s.Agent, s.text(langsmithAgent))
 		}
 		s.readChain(input.Text, output.Text)
+		s.readDirectAnswer(s.text(langsmithGraph), output.Text)
 	}
 	fill(&s.Conversation, s.text(langsmithThread...))
 }

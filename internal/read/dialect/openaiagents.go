@@ -8,6 +8,11 @@ import (
 	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
+const (
+	openAIAgentsJSScope    = "@arizeai/openinference-instrumentation-openai-agents"
+	openLLMetryAgentsScope = "opentelemetry.instrumentation.openai_agents"
+)
+
 // The OpenAI Agents SDK has no spans of its own. This file adds its habits to
 // what OpenInference or OpenLLMetry record.
 func init() {
@@ -15,8 +20,7 @@ func init() {
 		name:       "openai-agents",
 		precedence: precedenceFramework,
 		scopes: []string{
-			"@arizeai/openinference-instrumentation-openai-agents", "openinference.instrumentation.openai_agents",
-			"opentelemetry.instrumentation.openai_agents",
+			openAIAgentsJSScope, "openinference.instrumentation.openai_agents", openLLMetryAgentsScope,
 		},
 		read: readOpenAIAgents,
 	})
@@ -32,10 +36,18 @@ func readOpenAIAgents(s *span) {
 	if kind := s.text(inferenceKind, traceloopKind); kind == "AGENT" || kind == "CHAIN" || kind == "agent" || kind == "workflow" {
 		s.Role = record.RoleRelay
 	}
+	// OpenLLMetry loses the span of a tool that returns an object.
+	if s.scope == openLLMetryAgentsScope && genAIKind(s) == record.KindLLM {
+		s.Role = record.RoleWitness
+	}
 	if s.Ending.Message != "" {
 		s.Ending.Message = openAIAgentsError(s.Ending.Message)
 	}
-	// Python records a call that awaits approval as a success that returns the request.
+	// Python records a call that awaits approval as a success that returns nothing, or in older releases the request.
+	if s.scope != openAIAgentsJSScope && s.has(toolName, inferenceToolName) &&
+		s.payload(toolArguments, inferenceInput).Recorded && !s.has(toolResult, inferenceOutput) {
+		s.Role = record.RoleResultless
+	}
 	if output := s.text(toolResult, inferenceOutput); s.Ending.Outcome == vocab.OutcomeOK &&
 		strings.HasPrefix(output, "FunctionToolResult(") && strings.Contains(output, "ToolApprovalItem(") {
 		s.end(meansWaiting)

@@ -52,6 +52,7 @@ func readOpenInference(s *span) {
 		if s.Kind == record.KindAgent {
 			fill(&s.Agent, s.text(inferenceAgent...))
 			fill(&s.Agent, stringIn(literal.Field(s.text(inferenceMetadata), "lc_agent_name")))
+			s.readDirectAnswer(stringIn(literal.Field(s.text(inferenceMetadata), "ls_integration")), s.text(inferenceOutput))
 		}
 		s.readChain(s.text(inferenceInput), s.text(inferenceOutput))
 	}

@@ -14,6 +14,7 @@ var (
 	traceloopInput        = newKey("traceloop.entity.input")
 	traceloopOutput       = newKey("traceloop.entity.output")
 	traceloopWorkflow     = newKey("traceloop.workflow.name")
+	traceloopGraph        = newKey("traceloop.association.properties.ls_integration")
 	traceloopRequestType  = newKey("llm.request.type")
 	traceloopFinish       = []key{newKey("llm.response.finish_reason"), newKey("llm.response.stop_reason")}
 	traceloopConversation = []key{
@@ -45,6 +46,7 @@ func readOpenLLMetry(s *span) {
 		}
 		output := s.text(traceloopOutput)
 		s.readChain(s.text(traceloopInput), output)
+		s.readDirectAnswer(s.text(traceloopGraph), output)
 		// In JavaScript, a reply's tool calls are only in the output of the node around it.
 		if s.Kind == record.KindStep && s.text(operationName) == "workflow" {
 			tail := literal.LastObjects(output)

@@ -12,6 +12,7 @@ import (
 // Strands Agents, which keeps arguments, results and finish reasons in span events.
 var (
 	strandsToolStatus  = []key{newKey("gen_ai.tool.status"), newKey("tool.status")}
+	strandsCancelled   = newKey("strands.cancellation.type")
 	strandsDescription = newKey("gen_ai.tool.description")
 )
 
@@ -44,6 +45,9 @@ func readStrands(s *span) {
 		s.finish(s.eventText("gen_ai.choice", "finish_reason"))
 		s.readReplyIn(s.eventPiece(detailsEvent, "gen_ai.output.messages"))
 	default:
+	}
+	if s.has(strandsCancelled) {
+		s.end(meansCancelled)
 	}
 }
 
