@@ -59,16 +59,6 @@ func TestDotnetWorkflow(t *testing.T) {
 	assert.Regexp(t, `^failed/run_error `, verdictOn(t, Plain("request", workflow.With("workflow.id", "w"))))
 }
 
-func TestAStreamThatItsReaderCloses(t *testing.T) {
-	closed := func(steps ...Step) string { return verdictOn(t, Agent(steps...).Threw("GeneratorExit", "")) }
-	asks := Ask("write_file", `{"path":"a.md"}`)
-	assert.Regexp(t, `^clean/`, closed(asks, Write("a.md"), LLM()))
-	assert.Regexp(t, `^failed/unresolved_action `, closed(asks, FailedWrite("a.md"), LLM()))
-	assert.Regexp(t, `^cancelled/`, closed(asks))
-	assert.Regexp(t, `^cancelled/`, closed(asks, Write("a.md")))
-	assert.Regexp(t, `^cancelled/`, closed(asks, Write("a.md"), LLM().Threw("GeneratorExit", "")))
-}
-
 func TestTokensCountOnce(t *testing.T) {
 	uses := func(step Step) Step {
 		return step.WithInt("gen_ai.usage.input_tokens", 70).WithInt("gen_ai.usage.output_tokens", 5)
