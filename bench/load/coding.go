@@ -43,13 +43,16 @@ func Coding(seed uint64, shape Shape, dir string) (*Load, error) {
 type session struct {
 	items     []agenttest.Item
 	positions map[pcommon.SpanID]int
+	// start becomes the run's: one that began before the collector did is not judged whole.
+	start pcommon.Timestamp
 }
 
 func newSession(items []agenttest.Item) *session {
-	s := &session{items, map[pcommon.SpanID]int{}}
+	s := &session{items, map[pcommon.SpanID]int{}, items[0].At}
 	for i, item := range items {
 		if len(item.Traces) > 0 {
 			s.positions[item.Span().SpanID()] = i + 1
+			s.start = min(s.start, item.Span().StartTimestamp())
 		}
 	}
 	return s
@@ -137,7 +140,7 @@ func (c copier) time(at pcommon.Timestamp) pcommon.Timestamp {
 	if at == 0 {
 		return 0
 	}
-	return at - c.items[0].At + c.run.start
+	return at - c.start + c.run.start
 }
 
 func (c copier) rename(attrs pcommon.Map) {
