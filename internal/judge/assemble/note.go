@@ -19,10 +19,10 @@ const (
 
 // hosts finds the span that a note tells of. Each list is in order of the spans' ends.
 type hosts struct {
-	byCallID map[callKey][]*node
+	byCallID index[callKey]
 	// unclaimed has the tool spans below a span that no note has joined yet.
-	unclaimed map[siblingKey][]*node
-	replies   map[promptKey][]*node
+	unclaimed index[siblingKey]
+	replies   index[promptKey]
 }
 
 type callKey struct {
@@ -41,9 +41,17 @@ type promptKey struct {
 	turn                  record.Hash
 }
 
-func (n *node) callKey() callKey       { return callKey{n.Trace, n.Tool.Action.CallID} }
-func (n *node) siblingKey() siblingKey { return siblingKey{n.Trace, n.Parent, n.Tool.Action.Called} }
-func (n *node) promptKey() promptKey   { return promptKey{n.Service, n.Conversation, n.Turn.ID} }
+// A key is the span's own, whatever notes have joined it.
+func (n *node) callKey() callKey { return callKey{n.Trace, n.Tool.Action.CallID} }
+func (n *node) siblingKey() siblingKey {
+	return siblingKey{n.Trace, n.Parent, n.own.Tool.Action.Called}
+}
+func (n *node) promptKey() promptKey { return promptKey{n.Service, n.Conversation, n.Turn.ID} }
+
+func (n *node) isToolSpan() bool {
+	return n.Kind == record.KindTool || n.Kind == record.KindIgnoredTool
+}
+func (n *node) isReplyInSession() bool { return n.Kind == record.KindLLM && n.Conversation != "" }
 
 // joinNotes adds what notes say to the spans that they tell of. A note of a tool
 // call that has no span becomes that call.
@@ -51,11 +59,14 @@ func joinNotes(trees []*tree) {
 	if !slices.ContainsFunc(trees, func(t *tree) bool { return t.hasNotes }) {
 		return
 	}
-	var nodes []*node
-	for _, t := range trees {
-		nodes = append(nodes, t.byEnd...)
+	nodes := trees[0].byEnd
+	if len(trees) > 1 {
+		nodes = nil
+		for _, t := range trees {
+			nodes = append(nodes, t.byEnd...)
+		}
+		slices.SortFunc(nodes, compareNodes)
 	}
-	slices.SortFunc(nodes, compareNodes)
 	h := newHosts(nodes)
 
 	var toolNotes []*node
@@ -67,7 +78,9 @@ func joinNotes(trees []*tree) {
 			if n.host = h.reply(n); n.host != nil {
 				n.host.takeReplyNote(n.Record)
 			}
-			n.rewrite().Answers = nil
+			if len(n.Answers) > 0 {
+				n.rewrite().Answers = nil
+			}
 		}
 	}
 	// Calls that are logged together, when the last of them is done, began together too.
@@ -86,20 +99,33 @@ func joinNotes(trees []*tree) {
 }
 
 func newHosts(nodes []*node) *hosts {
-	h := &hosts{map[callKey][]*node{}, map[siblingKey][]*node{}, map[promptKey][]*node{}}
-	for _, n := range nodes {
-		switch n.Kind {
-		case record.KindTool, record.KindIgnoredTool:
-			h.byCallID[n.callKey()] = append(h.byCallID[n.callKey()], n)
-			h.unclaimed[n.siblingKey()] = append(h.unclaimed[n.siblingKey()], n)
-		case record.KindLLM:
-			if n.Conversation != "" {
-				h.replies[n.promptKey()] = append(h.replies[n.promptKey()], n)
+	return &hosts{
+		byCallID:  index[callKey]{nodes: nodes, admits: (*node).isToolSpan, key: (*node).callKey},
+		unclaimed: index[siblingKey]{nodes: nodes, admits: (*node).isToolSpan, key: (*node).siblingKey},
+		replies:   index[promptKey]{nodes: nodes, admits: (*node).isReplyInSession, key: (*node).promptKey},
+	}
+}
+
+// index groups spans by a key when it is first asked, since a producer's notes need only one or two of the three.
+type index[K comparable] struct {
+	nodes  []*node
+	admits func(*node) bool
+	key    func(*node) K
+	groups map[K][]*node
+}
+
+// like returns the spans that have a note's key.
+func (x *index[K]) like(note *node) []*node {
+	if x.groups == nil {
+		x.groups = map[K][]*node{}
+		for _, n := range x.nodes {
+			if x.admits(n) {
+				key := x.key(n)
+				x.groups[key] = append(x.groups[key], n)
 			}
-		default:
 		}
 	}
-	return h
+	return x.groups[x.key(note)]
 }
 
 // tool goes by the call id. With none it goes by the name among the spans below
@@ -108,15 +134,15 @@ func (h *hosts) tool(note *node, sure bool) *node {
 	action := &note.Tool.Action
 	if action.CallID != 0 {
 		// Some providers give each call the same id.
-		return nearest(h.byCallID[note.callKey()], note.End, func(span *node) bool {
+		return nearest(h.byCallID.like(note), note.End, func(span *node) bool {
 			return span.Start <= note.End+logSlack && (span.End+logSlack >= note.Start || !sure && !span.noted)
 		})
 	}
-	spans := h.unclaimed[note.siblingKey()]
+	spans := h.unclaimed.like(note)
 	for i, span := range spans[:min(len(spans), neighbours)] {
 		if !sure || action.Identity != 0 && action.Identity == span.Tool.Action.Identity {
 			copy(spans[1:], spans[:i])
-			h.unclaimed[note.siblingKey()] = spans[1:]
+			h.unclaimed.groups[note.siblingKey()] = spans[1:]
 			return span
 		}
 	}
@@ -128,7 +154,7 @@ func (h *hosts) reply(note *node) *node {
 	if note.owner != nil && note.owner.Kind == record.KindLLM {
 		return note.owner
 	}
-	return nearest(h.replies[note.promptKey()], note.End, func(span *node) bool {
+	return nearest(h.replies.like(note), note.End, func(span *node) bool {
 		return span.Start <= note.End && note.End <= span.End+logSlack
 	})
 }
@@ -138,7 +164,7 @@ func (h *hosts) asker(note *node) *node {
 	if !note.Parent.IsZero() {
 		return nil
 	}
-	return nearest(h.replies[note.promptKey()], note.End, func(span *node) bool { return span.Start <= note.End })
+	return nearest(h.replies.like(note), note.End, func(span *node) bool { return span.Start <= note.End })
 }
 
 // nearest returns the span that fits and ends closest to a time.

@@ -78,8 +78,8 @@ func (s *span) setArguments(arguments Payload) {
 
 // setOnlyArgument states a tool's arguments, where the producer records the value of one.
 func (s *span) setOnlyArgument(name, value string) {
-	arguments, _ := json.Marshal(map[string]string{name: value}) // strings always encode
-	s.setArguments(recorded(string(arguments)))
+	quoted, _ := json.Marshal(value) // strings always encode
+	s.setArguments(recorded(`{"` + name + `":` + string(quoted) + "}"))
 }
 
 // hideArguments states that whatever the span offers as arguments is not.
