@@ -44,7 +44,8 @@ func readCodex(s *span) {
 		return
 	}
 	switch {
-	case s.name == "session_task.turn":
+	case s.name == "session_task.run":
+		// Its parent, session_task.turn, may end too late to be sent, and stays plain so that it revises nothing.
 		s.claim(record.KindAgent)
 		fill(&s.Agent, "codex")
 	case s.name == "try_run_sampling_request":
@@ -70,7 +71,7 @@ func readCodex(s *span) {
 // leadsToCodexCall holds for the spans between a turn and its calls, which must be kept in whatever order they come.
 func leadsToCodexCall(s *span) bool {
 	switch s.name {
-	case "turn/start", "op.dispatch.turn_input", "codex.turn_input", "session_task.run", "run_turn", "run_sampling_request",
+	case "turn/start", "op.dispatch.turn_input", "codex.turn_input", "run_turn", "run_sampling_request",
 		"stream_request", "model_client.stream_responses_api", "responses.stream_request", "receiving_stream", "handle_tool_call_with_source":
 		return true
 	}
@@ -109,21 +110,24 @@ func codexName(namespace, tool string) string {
 func readCodexEvents(s *span) {
 	for _, event := range s.raw.Events().All() {
 		attrs := event.Attributes()
-		call := Call{Tool: codexName(textIn(attrs, "tool_namespace"), textIn(attrs, "tool_name")), ID: textIn(attrs, "call_id")}
 		switch textIn(attrs, eventName) {
 		case "codex.tool_call_received":
 			s.note(record.KindLLM)
-			s.request(call)
+			s.request(codexCall(attrs))
 		case "codex.api_request", "codex.websocket_request":
 			s.note(record.KindLLM)
 			readCodexAttempt(s, attrs)
 		case codexToolResult:
 			s.claim(record.KindToolPart)
-			if s.Call = call; textIn(attrs, "success") == "false" {
+			if s.Call = codexCall(attrs); textIn(attrs, "success") == "false" {
 				s.fail(vocab.CauseNone, "")
 			}
 		}
 	}
+}
+
+func codexCall(event pcommon.Map) Call {
+	return Call{Tool: codexName(textIn(event, "tool_namespace"), textIn(event, "tool_name")), ID: textIn(event, "call_id")}
 }
 
 // readCodexAttempt takes an HTTP request as the model call's last, and the one before it as retried.

@@ -27,12 +27,19 @@ func readCopilot(s *span) {
 	switch kind := s.claim(genAIKind(s)); {
 	case aborted && kind != record.KindStep:
 		s.end(meansCancelled)
+	case kind == record.KindLLM && copilotSaidNothing(s):
+		s.say("")
 	case kind != record.KindTool:
 	case s.text(errorType) == "denied":
 		s.end(meansDenied)
 	default:
 		readCopilotShell(s)
 	}
+}
+
+// copilotSaidNothing holds where the command records content and has no reply, as it leaves out an empty one.
+func copilotSaidNothing(s *span) bool {
+	return strings.HasPrefix(s.scope, "github.copilot") && s.has(inputMessages) && !s.has(outputMessages) && s.raw.DroppedAttributesCount() == 0
 }
 
 // readCopilotShell follows a command that outlasts its call to the call that reads how it ended.
