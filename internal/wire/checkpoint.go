@@ -15,6 +15,8 @@ import (
 const (
 	AttrCheckpoint          = Prefix + "checkpoint"
 	AttrCheckpointToolCalls = checkpointPrefix + "tool_calls"
+	// AttrCheckpointSince is the time, in Unix nanoseconds, from which tool calls are counted.
+	AttrCheckpointSince = checkpointPrefix + "since"
 )
 
 const (

@@ -78,7 +78,9 @@ func (m *monitor) start(host component.Host, e *engine.Engine) error {
 func (m *monitor) Changed(ctx context.Context, changes *tracker.Changes) {
 	closures, evictions := map[vocab.ClosedBy]int64{}, map[tracker.Eviction]int64{}
 	for i := range changes.Verdicts {
-		closures[changes.Verdicts[i].Report.ClosedBy]++
+		if verdict := &changes.Verdicts[i]; verdict.Answer == nil {
+			closures[verdict.Report.ClosedBy]++
+		}
 	}
 	for _, eviction := range changes.Evictions {
 		evictions[eviction]++

@@ -151,6 +151,8 @@ func (p *runProcessor) startUpkeep() func(context.Context) error {
 			select {
 			case <-ticker.Chan():
 				p.engine.Upkeep(work)
+			case <-p.engine.Asked():
+				p.engine.Answer(work)
 			case <-quit:
 				return
 			}

@@ -26,6 +26,8 @@ type Run struct {
 	// RootArrived is set when nothing more is expected: the parentless span of Top's
 	// trace or the end of its turn is there, and so are the logs of its calls.
 	RootArrived bool
+	// AwaitedLogs counts the calls whose log record has not come.
+	AwaitedLogs int
 
 	Start, End                                     record.Time
 	Agent, Service, Version, Conversation, Dialect string
@@ -106,7 +108,10 @@ func newRun(segments []*segment) *Run {
 		if n.host != nil && n.own.Trace != n.host.Trace {
 			run.Traces = append(run.Traces, n.own.Trace)
 		}
-		run.RootArrived = run.RootArrived && (n.noted || !n.Tool.AwaitsLog)
+		if n.Tool.AwaitsLog && !n.noted {
+			run.RootArrived = false
+			run.AwaitedLogs++
+		}
 	}
 	run.Agent = run.label(func(r *record.Record) string { return r.Agent })
 	run.Service = run.label(func(r *record.Record) string { return r.Service })

@@ -33,6 +33,12 @@ func (d *draft) describeRun() {
 		if span.Kind == record.KindAgent {
 			r.Run.Agents++
 		}
+		if span.Answered != vocab.VerdictNone {
+			r.Checkpoints.Total++
+		}
+		if span.Answered == vocab.VerdictFailed {
+			r.Checkpoints.Failed++
+		}
 		if span.Progress.HasCompleted {
 			completed = span.Progress.Completed
 		}

@@ -73,9 +73,10 @@ func (d *draft) endsByDesign() bool {
 	return false
 }
 
-// cutOffRequests counts the requests of the last reply that a step limit kept from being carried out.
+// cutOffRequests counts the requests of the last reply that a step limit kept from being carried out,
+// or that are under way at a checkpoint.
 func (d *draft) cutOffRequests() int {
-	if d.run.Unrecorded == 0 || d.lastLLM == nil || !asksForTools(d.lastLLM) || !d.hitStepLimit() {
+	if d.run.Unrecorded == 0 || d.lastLLM == nil || !asksForTools(d.lastLLM) || !d.provisional && !d.hitStepLimit() {
 		return 0
 	}
 	left := max(1, len(d.lastLLM.LLM.Requests))

@@ -53,11 +53,18 @@ type draft struct {
 	loss              vocab.Loss
 	lastLLM, lastTool *assemble.Call
 	unreadable        []*assemble.Call
+	// provisional is set for a checkpoint, and unarrived is how many calls it announced that have not come.
+	provisional bool
+	unarrived   int
 }
 
 // Judge gives a run its verdict.
 func (s *Settings) Judge(run *assemble.Run, loss vocab.Loss) *Judgement {
-	d := &draft{run: run, loss: loss}
+	return s.judge(&draft{run: run, loss: loss})
+}
+
+func (s *Settings) judge(d *draft) *Judgement {
+	run, loss := d.run, d.loss
 	d.Failures, d.unreadable = s.resolve(run.Calls)
 	var unsure bool
 	if d.Duplicates, unsure = findDuplicates(run.Calls); unsure {

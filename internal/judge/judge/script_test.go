@@ -85,3 +85,5 @@ func shorten(value string) string {
 	}
 	return value
 }
+
+func (*logSink) Ask(record.Question) {}

@@ -8,7 +8,8 @@ import (
 
 // verdict is the verdict table. The first row that holds decides.
 func (d *draft) verdict() (vocab.Verdict, vocab.Reason) {
-	r := &d.Report
+	// A checkpoint leaves out the rows that are about a run's ending.
+	r, final := &d.Report, !d.provisional
 	switch {
 	case d.topOutcome() == vocab.OutcomeCancelled:
 		return vocab.VerdictCancelled, vocab.ReasonCancelled
@@ -18,15 +19,17 @@ func (d *draft) verdict() (vocab.Verdict, vocab.Reason) {
 		return vocab.VerdictWaiting, vocab.ReasonEvent
 	case d.loss.Voids(), d.loss == vocab.LossRestart && !d.run.Ended:
 		return vocab.VerdictUnknown, vocab.ReasonEvidenceLost
-	case d.lastReply().Outcome == vocab.OutcomeError:
+	case d.unarrived > 0:
+		return vocab.VerdictUnknown, vocab.ReasonToolNotRecorded
+	case final && d.lastReply().Outcome == vocab.OutcomeError:
 		return vocab.VerdictFailed, vocab.ReasonLLMError
 	case d.topOutcome() == vocab.OutcomeError:
 		return vocab.VerdictFailed, vocab.ReasonRunError
 	case len(d.Duplicates) > 0:
 		return vocab.VerdictFailed, vocab.ReasonDuplicateWrite
-	case !d.run.Ended:
+	case final && !d.run.Ended:
 		return vocab.VerdictUnknown, vocab.ReasonNeverEnded
-	case d.isLoneTool():
+	case final && d.isLoneTool():
 		return vocab.VerdictUnknown, vocab.ReasonPartialTelemetry
 	case len(d.unresolved(vocab.OutcomeError)) > 0:
 		return vocab.VerdictFailed, vocab.ReasonUnresolvedAction
@@ -42,13 +45,13 @@ func (d *draft) verdict() (vocab.Verdict, vocab.Reason) {
 		return vocab.VerdictUnknown, vocab.ReasonUnreadableResult
 	case d.loop() != nil:
 		return vocab.VerdictDegraded, vocab.ReasonLoop
-	case d.endedOnFailure():
+	case final && d.endedOnFailure():
 		return vocab.VerdictDegraded, vocab.ReasonEndedOnFailure
-	case d.noAnswer() != "":
+	case final && d.noAnswer() != "":
 		return vocab.VerdictDegraded, vocab.ReasonNoAnswer
-	case d.lastReply().Cause == vocab.CauseTruncated:
+	case final && d.lastReply().Cause == vocab.CauseTruncated:
 		return vocab.VerdictDegraded, vocab.ReasonTruncated
-	case d.lastReply().Cause == vocab.CauseFiltered:
+	case final && d.lastReply().Cause == vocab.CauseFiltered:
 		return vocab.VerdictDegraded, vocab.ReasonFiltered
 	case r.LLM.Calls+r.Tool.Calls == 0:
 		return vocab.VerdictUnknown, vocab.ReasonNoTelemetry
@@ -66,7 +69,7 @@ func (d *draft) verdict() (vocab.Verdict, vocab.Reason) {
 // isLoneTool reports whether the trace is a tool call cut off from its agent, as
 // when context is not passed to an MCP client. Its redo would be in another trace.
 func (d *draft) isLoneTool() bool {
-	return d.run.Top.Kind == record.KindTool && d.Report.LLM.Calls == 0 && d.Report.Run.ID == d.run.Top.Trace.String()
+	return d.run.Top != nil && d.run.Top.Kind == record.KindTool && d.Report.LLM.Calls == 0 && d.Report.Run.ID == d.run.Top.Trace.String()
 }
 
 // topOutcome leaves a top span that is a tool call to the rules for calls.

@@ -13,7 +13,7 @@ var (
 	systemName     = newKey("gen_ai.system")
 	agentName      = newKey("gen_ai.agent.name")
 	workflowName   = newKey("gen_ai.workflow.name")
-	conversationID = newKey("gen_ai.conversation.id")
+	conversationID = newKey(ConversationKey)
 
 	toolName      = newKey("gen_ai.tool.name")
 	toolCallID    = newKey("gen_ai.tool.call.id")
@@ -131,3 +131,6 @@ func (s *span) readUsage() {
 	})
 	s.setCost(s.number(callCost...))
 }
+
+// ConversationKey is the GenAI conventions' attribute for a conversation's id.
+const ConversationKey = "gen_ai.conversation.id"

@@ -61,3 +61,5 @@ func TestOtherTrafficDoesNotAllocate(t *testing.T) {
 	w := newReader(t, Settings{}).workers.Get().(*worker)
 	assert.Less(t, testing.AllocsPerRun(10, func() { w.readBatch(t.Context(), traces, discard{}) }), 2.0)
 }
+
+func (discard) Ask(record.Question) {}

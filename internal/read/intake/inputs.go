@@ -17,7 +17,9 @@ import (
 
 // inputs are the runfailure.* attributes that a producer set. A value that makes no sense is left out.
 type inputs struct {
-	present     bool
+	present bool
+	// asks is set for a checkpoint, which is no evidence.
+	asks        bool
 	runID       string
 	stated      classify.Stated
 	interaction record.Interaction
@@ -45,6 +47,9 @@ func readInputs(attrs pcommon.Map) (in inputs) {
 			in.progress.Completed, in.progress.HasCompleted = count(value)
 		case wire.AttrStepsTotal:
 			in.progress.Total, in.progress.HasTotal = count(value)
+		case wire.AttrCheckpoint:
+			in.asks = true
+			continue
 		default:
 			continue
 		}

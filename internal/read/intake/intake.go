@@ -34,6 +34,8 @@ type Sink interface {
 	// Keep takes a record. The record and its slices are valid only during the
 	// call. Its strings never change, but may keep a span's memory alive.
 	Keep(*record.Record)
+	// Ask takes a checkpoint, after all of its batch's records.
+	Ask(record.Question)
 }
 
 // Reader reads batches. It is safe for concurrent use.

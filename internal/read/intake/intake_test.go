@@ -278,3 +278,5 @@ func TestConcurrentReadsAgree(t *testing.T) {
 	}
 	readers.Wait()
 }
+
+func (*recorder) Ask(record.Question) {}

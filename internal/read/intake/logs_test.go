@@ -108,3 +108,5 @@ func TestDamagedLogsLeaveSmallRecordsWithNoContent(t *testing.T) {
 	}
 	assert.Greater(t, kept, 100)
 }
+
+func (noteSink) Ask(record.Question) {}

@@ -35,6 +35,8 @@ type worker struct {
 	known   knownOrigins
 	// plain lists the spans that matter only if their trace turns out to be tracked.
 	plain []place
+	// asking lists the spans that ask for a checkpoint.
+	asking []place
 }
 
 // place is where a span is in its batch.
@@ -43,10 +45,16 @@ type place struct {
 	ignored               bool
 }
 
+func (at place) in(resources ptrace.ResourceSpansSlice) expr.Span {
+	resource := resources.At(int(at.resource))
+	scope := resource.ScopeSpans().At(int(at.scope))
+	return expr.Span{Resource: resource, Scope: scope, Span: scope.Spans().At(int(at.span))}
+}
+
 func (w *worker) readBatch(ctx context.Context, traces ptrace.Traces, sink Sink) {
 	resources := traces.ResourceSpans()
 	w.origins = append(w.origins[:0], make([]*origin, resources.Len())...)
-	w.plain = w.plain[:0]
+	w.plain, w.asking = w.plain[:0], w.asking[:0]
 	for i := range resources.Len() {
 		resource := resources.At(i)
 		for j := range resource.ScopeSpans().Len() {
@@ -59,6 +67,9 @@ func (w *worker) readBatch(ctx context.Context, traces ptrace.Traces, sink Sink)
 		}
 	}
 	w.readPlainSpans(ctx, resources, sink)
+	for _, at := range w.asking {
+		w.ask(ctx, at.in(resources), at, sink)
+	}
 	w.record = record.Record{}
 	w.calls.Release()
 	clear(w.origins)
@@ -78,6 +89,10 @@ func (w *worker) readSpan(ctx context.Context, span expr.Span, at place, sink Si
 	}
 	isPlain := obs.Kind == record.KindPlain && !in.present
 	at.ignored = !isPlain && w.ignore.Any(ctx, span)
+	if in.asks {
+		w.asking = append(w.asking, at)
+		at.ignored = at.ignored || obs.Kind.IsBackground()
+	}
 	switch {
 	case at.ignored && obs.Kind == record.KindTool:
 		w.fill(ctx, span, &dialect.Observation{Kind: obs.Kind, Call: obs.Call}, &inputs{runID: in.runID})
@@ -98,9 +113,7 @@ func (w *worker) readPlainSpans(ctx context.Context, resources ptrace.ResourceSp
 		tracked bool
 	)
 	for _, at := range w.plain {
-		resource := resources.At(int(at.resource))
-		scope := resource.ScopeSpans().At(int(at.scope))
-		span := expr.Span{Resource: resource, Scope: scope, Span: scope.Spans().At(int(at.span))}
+		span := at.in(resources)
 		if id := vocab.TraceID(span.Span.TraceID()); id != trace {
 			trace, tracked = id, !id.IsZero() && sink.Tracked(id)
 		}
@@ -112,7 +125,7 @@ func (w *worker) readPlainSpans(ctx context.Context, resources ptrace.ResourceSp
 			in := inputs{runID: readInputs(span.Span.Attributes()).runID}
 			w.fill(ctx, span, &dialect.Observation{}, &in)
 		default:
-			w.fill(ctx, span, w.dialects.Read(scope.Scope(), span.Span), &inputs{})
+			w.fill(ctx, span, w.dialects.Read(span.Scope.Scope(), span.Span), &inputs{})
 		}
 		w.keep(span, at, sink)
 	}
@@ -151,11 +164,17 @@ func (w *worker) fill(ctx context.Context, span expr.Span, obs *dialect.Observat
 	}
 }
 
-// keep adds the span's place in its trace to the record, and hands it over.
 func (w *worker) keep(at expr.Span, where place, sink Sink) {
+	if w.locate(at, where) {
+		sink.Keep(&w.record)
+	}
+}
+
+// locate adds the span's place in its trace to the record, and reports whether it has one.
+func (w *worker) locate(at expr.Span, where place) bool {
 	rec, span := &w.record, at.Span
 	if rec.Trace = vocab.TraceID(span.TraceID()); rec.Trace.IsZero() {
-		return
+		return false
 	}
 	rec.ID, rec.Parent = vocab.SpanID(span.SpanID()), vocab.SpanID(span.ParentSpanID())
 	rec.Start, rec.End = record.Time(span.StartTimestamp()), record.Time(span.EndTimestamp())
@@ -182,7 +201,7 @@ func (w *worker) keep(at expr.Span, where place, sink Sink) {
 	if len(w.settings.CopyAttributes) > 0 && mayBeTop(rec) {
 		rec.Copied = copyAttributes(span.Attributes(), w.settings.CopyAttributes)
 	}
-	sink.Keep(rec)
+	return true
 }
 
 func mayBeTop(rec *record.Record) bool {

@@ -52,6 +52,7 @@ type Engine struct {
 	// journal is nil without storage.
 	journal *journal.Journal
 	offline bool
+	asked   chan struct{}
 
 	// upkeep is a lock that a waiting request can give up on. It guards the
 	// tracker's upkeep, the outbox and the fields below.
@@ -78,6 +79,7 @@ func New(settings Settings) *Engine {
 		pending:  outbox.New(outboxBytes),
 		flow:     newFlowClock(settings.Clock, min(maxPatience, settings.Tracker.IdleTimeout/2)),
 		upkeep:   make(chan struct{}, 1),
+		asked:    make(chan struct{}, 1),
 	}
 }
 

@@ -65,6 +65,7 @@ func (e *Engine) ingest(ctx context.Context, read func(*batch)) {
 	b.followPartition(ctx)
 	read(b)
 	e.store(ctx, &b.entry)
+	e.wakeForQuestions()
 	if b.late > 0 {
 		e.settings.Monitor.LateSpans(ctx, b.late)
 	}

@@ -54,6 +54,7 @@ type rig struct {
 	// discard keeps the rig's own work out of a measurement.
 	discard  bool
 	verdicts []verdict
+	answers  []report.Checkpoint
 	taken    int
 
 	journalErrors, dropped, unjudged int
@@ -110,6 +111,11 @@ func (r *rig) receive(ctx context.Context, traces ptrace.Traces) error {
 		if err := r.downstream(traces); err != nil {
 			return err
 		}
+	}
+	for _, span := range wire.CheckpointSpans(traces) {
+		answer, err := wire.DecodeCheckpoint(span)
+		require.NoError(r.t, err)
+		r.answers = append(r.answers, answer)
 	}
 	for _, span := range wire.VerdictSpans(traces) {
 		decoded, err := wire.DecodeReport(span)

@@ -18,6 +18,7 @@ func (e *Engine) Stop(ctx context.Context) error {
 	}
 	defer e.unlock()
 	e.delivery, e.repair = retry{}, retry{}
+	e.apply(ctx, e.runs.AnswerAll(e.flow.Now()))
 	switch {
 	case e.offline:
 		e.drain(ctx, e.runs.EndOfInput())

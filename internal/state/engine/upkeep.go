@@ -46,6 +46,7 @@ func (e *Engine) Upkeep(ctx context.Context) {
 	}
 	defer e.unlock()
 	e.deliver(ctx)
+	e.answer(ctx)
 	e.gaps.Tenants.Release(e.runs.Tenants)
 	e.apply(ctx, e.runs.Sweep(e.flow.Now()))
 	e.evict(ctx)

@@ -58,6 +58,9 @@ func (e *Entry) Changes(changes *tracker.Changes, parcels []*outbox.Parcel) {
 	for i := range changes.Forgotten {
 		changes.Forgotten[i].Code(e.begin(opForgotten))
 	}
+	for i := range changes.Kept {
+		e.Record(changes.Kept[i].Ref, &changes.Kept[i].Record)
+	}
 	for i := range changes.Marks {
 		changes.Marks[i].Code(e.begin(opMark))
 	}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/state/forgotten"
 	"github.com/runfailure/runfailure/internal/wire"
 )
@@ -15,7 +16,15 @@ type Changes struct {
 	States    []State
 	Forgotten []Ref
 	Marks     []forgotten.Mark
+	// Kept are the records that upkeep has added to main parts.
+	Kept      []KeptRecord
 	Evictions []Eviction
+}
+
+// KeptRecord is a record with the part that has it.
+type KeptRecord struct {
+	Ref
+	Record record.Record
 }
 
 var pieces = sync.Pool{New: func() any { return &Changes{} }}

@@ -81,6 +81,8 @@ type contents struct {
 	// lastNames is a hash of the last record's ids, which spares most spans a look at the links.
 	lastNames            uint64
 	calls, plain, runIDs int
+	// answers counts the marks of checkpoints.
+	answers int
 	// These hint at which timer can close a run.
 	hasRoot, mayClose, mayPause bool
 	// shared is set when several runs may be in the trace, each with a timer of its own.
@@ -178,6 +180,9 @@ func (p *part) put(r *record.Record) {
 		p.calls++
 	} else if isInner(r) {
 		p.plain++
+	}
+	if r.Answered != vocab.VerdictNone {
+		p.answers++
 	}
 	p.hasRoot = p.hasRoot || r.Parent.IsZero()
 	p.mayClose = p.mayClose || r.Kind == record.KindAgent || r.HasRemoteParent()

@@ -109,7 +109,7 @@ func (r *review) prune(v *view, gone map[*record.Record]bool) map[*record.Record
 	var useless []*record.Record
 	for i := range v.records {
 		rec := &v.records[i]
-		if isInner(rec) && rec.RunID == "" && rec.Answered == vocab.VerdictNone && !parents[rec.ID] && rec.Arrived+r.settings.LateWindow < r.now {
+		if isInner(rec) && rec.RunID == "" && !parents[rec.ID] && rec.Arrived+r.settings.LateWindow < r.now {
 			useless = append(useless, rec)
 		}
 	}

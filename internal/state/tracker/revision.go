@@ -12,6 +12,7 @@ import (
 	"github.com/runfailure/runfailure/internal/judge/tally"
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/tenant"
 	"github.com/runfailure/runfailure/internal/model/vocab"
 	"github.com/runfailure/runfailure/internal/wire"
 )
@@ -31,7 +32,7 @@ func (r *review) judge(run *trackedRun, by vocab.ClosedBy, closing vocab.Loss) {
 
 	// The id is the same whenever the same verdict is given again, as after a crash.
 	const spread = 0x9e3779b97f4a7c15
-	id := r.spanID(uint64(next.evidence)+spread*uint64(next.revision), run.ID, string(verdict.Reason))
+	id := r.spanID(r.owner, uint64(next.evidence)+spread*uint64(next.revision), run.ID, string(verdict.Reason))
 	if len(run.history()) == 0 {
 		next.first = id
 	}
@@ -81,9 +82,9 @@ func (r *review) nextLedger(run *trackedRun) *ledger {
 }
 
 // spanID differs under other rules, so that a backfill with them is not taken for a resend.
-func (r *review) spanID(seed uint64, names ...string) (id vocab.SpanID) {
-	name := string(r.owner) + "\x00" + strings.Join(names, "\x00")
-	binary.BigEndian.PutUint64(id[:], max(1, xxh3.HashStringSeed(name, seed^uint64(r.settings.Rules))))
+func (t *Tracker) spanID(owner tenant.ID, seed uint64, names ...string) (id vocab.SpanID) {
+	name := string(owner) + "\x00" + strings.Join(names, "\x00")
+	binary.BigEndian.PutUint64(id[:], max(1, xxh3.HashStringSeed(name, seed^uint64(t.settings.Rules))))
 	return id
 }
 

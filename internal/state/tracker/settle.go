@@ -86,7 +86,7 @@ func (r *review) outlook(v *view, hasLedgers bool) (worst phase, due, keepUntil 
 		}
 		worst, due = max(worst, run.phase), min(due, run.next)
 	}
-	if run := v.runs[0]; len(v.runs) == 1 && len(run.views) == 1 && !run.pending {
+	if run := v.runs[0]; len(v.runs) == 1 && len(run.views) == 1 && !run.pending && !hasLooseEvidence(v, run) {
 		keepUntil = r.keepUntil(run)
 	}
 	return worst, due, keepUntil
@@ -114,4 +114,23 @@ func (r *review) settlePart(v *view, ledgers []byte) {
 		}
 		p.resize()
 	})
+}
+
+// hasLooseEvidence reports whether a part has steps besides its one run's, which may be those of a run to come.
+func hasLooseEvidence(v *view, run *trackedRun) bool {
+	if len(v.records) == len(run.Records) {
+		return false
+	}
+	loose := 0
+	for i := range v.records {
+		if v.records[i].Kind != record.KindPlain {
+			loose++
+		}
+	}
+	for _, rec := range run.Records {
+		if rec.Kind != record.KindPlain {
+			loose--
+		}
+	}
+	return loose > 0
 }

@@ -65,9 +65,10 @@ type Life uint64
 // Tracker holds the state of all runs. Its times are readings of one clock that
 // starts at zero.
 type Tracker struct {
-	settings Settings
-	shards   [shardCount]shard
-	lives    atomic.Uint64
+	settings  Settings
+	shards    [shardCount]shard
+	lives     atomic.Uint64
+	questions questions
 
 	// These belong to upkeep.
 	index     index
@@ -185,7 +186,7 @@ func countsAsCall(r *record.Record) bool {
 }
 
 func isInner(r *record.Record) bool {
-	return r.Kind == record.KindPlain && !r.Parent.IsZero() && !r.HasRemoteParent() && r.Loss != vocab.LossCalls
+	return r.Kind == record.KindPlain && !r.Parent.IsZero() && !r.HasRemoteParent() && r.Loss != vocab.LossCalls && r.Answered == vocab.VerdictNone
 }
 
 // droppedCall is what stays of a call past the limit: enough to tell which run lost it.
