@@ -31,6 +31,8 @@ func correction(failure *assemble.Call, later *record.Action) proof {
 		case now != nil && argument.Handle && failure.Result.Category == vocab.CategoryNotFound:
 			// Nothing says whether the fresh handle is that of the same element.
 			shown, kept, changed = otherAction, true, true
+		case now != nil && argument.Refused:
+			changed = true
 		case now == nil && argument.Refused && adds(failed, later, argument.SameValue):
 			kept, changed = true, true
 		case now == nil && argument.Refused && !adds(failed, later, namesTarget):

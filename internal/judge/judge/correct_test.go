@@ -104,3 +104,14 @@ func TestABatchOfOneIsItsCall(t *testing.T) {
 		{`multi_execute_tool {"tools":[` + post + `,{"tool_slug":"B"}]}`, "no", `multi_execute_tool {"tools":[` + post + `]}`, left},
 	})
 }
+
+func TestACorrectedValue(t *testing.T) {
+	const first, complaint = `moor {"boat":"Ada","nights":"two"}`, "nights: invalid integer"
+	checkRetries(t, []retry{
+		{first, complaint, `moor {"boat":"Ada","nights":2}`, putRight},
+		{first, complaint, `moor {"boat":"Eve","nights":2}`, left},
+		{first, "no berth is free for two nights", `moor {"boat":"Ada","nights":1}`, left},
+		{`moor {"boat":"Ada"}`, "invalid boat", `moor {"boat":"Eve"}`, left},
+		{`moor {"boat_id":1,"nights":2}`, "invalid boat_id", `moor {"boat_id":2,"nights":2}`, left},
+	})
+}

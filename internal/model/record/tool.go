@@ -110,7 +110,7 @@ type Argument struct {
 	Handle bool
 	// Batch is set when it lists several calls for a wrapper to make.
 	Batch bool
-	// Refused is set when the call failed because its tool has no such argument.
+	// Refused is set when the call failed because its tool has no such argument, or does not take its value.
 	Refused bool
 }
 

@@ -66,9 +66,6 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 	if end.Cause == vocab.CauseInvalidArguments && isBroken(obs.Call.Arguments) && !w.arguments.Whole() {
 		breakAction(action, obs.Call.Arguments.Text)
 	}
-	if end.Outcome.Failed() && action.Effect == vocab.EffectWrite {
-		markRefused(action.Arguments, cmp.Or(end.resultMessage, end.Message))
-	}
 	end = end.declare(stated.Outcome, toolOutcomes)
 	switch {
 	case t.rule.okWhen.Any(ctx, span):
@@ -81,6 +78,9 @@ func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dial
 		declareTarget(action, stated.Target, t.excerpts)
 	}
 	rec.Result = w.result(end, t.excerpts)
+	if end.Outcome.Failed() && action.Effect == vocab.EffectWrite {
+		markRefused(action, rec.Result.Category, cmp.Or(end.resultMessage, end.Message))
+	}
 	rec.Tool.Replay = stated.Replay
 	rec.Tool.Tolerated = end.Outcome.Failed() && t.rule.tolerateWhen.Any(ctx, span)
 }

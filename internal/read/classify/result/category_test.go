@@ -35,6 +35,7 @@ func TestAKindHasNoWordsOfTheMessage(t *testing.T) {
 		{"", "HTTPError: 503 Server Error", Kind{vocab.CategoryUnavailable, 503, "HTTPError"}},
 		{"404", "", Kind{Category: vocab.CategoryNotFound, HTTPStatus: 404}},
 		{"", "order 404 not found", Kind{Category: vocab.CategoryNotFound}},
+		{"", "550 mailbox is full", Kind{Category: vocab.CategoryOther}},
 		{"Error", "Ada: sunk", Kind{Category: vocab.CategoryOther}},
 		{"Ada has sunk", "", Kind{Category: vocab.CategoryOther}},
 	} {

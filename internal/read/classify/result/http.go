@@ -79,7 +79,12 @@ func statusAt(text []byte, labelled bool) (int32, bool) {
 	for _, reason := range [...]string{http.StatusText(int(status)), "client error", "server error", "unprocessable"} {
 		labelled = labelled || reason != "" && len(after) >= len(reason) && bytes.EqualFold(after[:len(reason)], []byte(reason))
 	}
-	return status, labelled && status >= 100 && status < 600
+	return status, labelled && isHTTP(status)
+}
+
+// isHTTP leaves out the codes of other protocols, such as SMTP's 550. Proxies and model providers add 499 and 520 to 530 to the standard.
+func isHTTP(status int32) bool {
+	return http.StatusText(int(status)) != "" || status == 499 || status >= 520 && status <= 530
 }
 
 // reportsStatus reports whether a lowered line says that a request was answered with an error, as "API returned status 500" does.
@@ -94,7 +99,7 @@ func reportsStatus(line []byte) bool {
 	}
 	// In "returned 450 items", it is a count.
 	status, ok := statusAt(rest, len(rest) == len("404") || len(rest) > len("404") && rest[3] != ' ')
-	return ok && isErrorStatus(status) && http.StatusText(int(status)) != ""
+	return ok && isErrorStatus(status)
 }
 
 // statusIn finds an HTTP status in a lowered error message, and not an order's number.

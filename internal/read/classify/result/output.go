@@ -14,6 +14,8 @@ const (
 	maxOutput = 8 << 10
 	// maxSummary is the length of the longest line that may be one.
 	maxSummary = 400
+	// commandNotFound is the exit code of a shell that cannot find a program.
+	commandNotFound = 127
 )
 
 // summary is a row of summaries.
@@ -41,6 +43,9 @@ func (r *Reader) readOutput(found *Finding, prose string) {
 		return
 	}
 	means, line := r.summarise(output)
+	if means == record.OutputNone && found.ExitCode == commandNotFound {
+		means = neverRan
+	}
 	switch {
 	case found.Unfinished, means.Passed() && found.Cause != vocab.CauseNone && !r.call.Masked:
 	case means.Failed() && trusted && found.Cause == vocab.CauseNone:
@@ -82,7 +87,7 @@ func (r *Reader) summarise(output string) (means record.Output, line string) {
 			}
 		}
 	}
-	if means == testsFailed && r.onlyMissesTests(output) {
+	if means == testsFailed && (r.onlyMissesTests(output) || onlyMissesPackages(output)) {
 		means = neverRan
 	}
 	return means, line
@@ -132,4 +137,17 @@ func (r *Reader) onlyMissesTests(output string) bool {
 		}
 	}
 	return len(missing) == unloaded
+}
+
+// onlyMissesPackages reports whether all that go test fails on are folders that it could not find. Those that it found go by their import paths.
+func onlyMissesPackages(output string) (misses bool) {
+	for line := range strings.Lines(output) {
+		switch {
+		case strings.HasPrefix(line, "FAIL\t./") && strings.Contains(line, "[setup failed]"):
+			misses = true
+		case strings.HasPrefix(line, "FAIL\t"), strings.HasPrefix(line, "--- FAIL"):
+			return false
+		}
+	}
+	return misses
 }

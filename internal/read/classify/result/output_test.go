@@ -11,7 +11,7 @@ import (
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
-var piped = Call{Effect: vocab.EffectShell, IsCheck: true, Masked: true, Arguments: "make chart; vitest; cd docs"}
+var piped = Call{Effect: vocab.EffectShell, IsCheck: true, Masked: true, Arguments: "make chart; vitest; cd docs; ./gradlew"}
 
 // printed has at least one line for each row of summaries.
 var printed = map[record.Output][]string{
@@ -20,7 +20,8 @@ var printed = map[record.Output][]string{
 		"a.py::test_b FAILED  [ 50%]", "=== FAILURES ===", "!!! Interrupted: 1 error during collection !!!", "FAILED (errors=1)",
 		"tests finished: 4 passed, 2 exceptions", "evaluation failed :( (3 seconds)", "Tests:  1 failed, 3 total", " FAIL  a.test.ts > adds",
 		" Tests  1 failed | 3 passed (4)", "3 passing\n1 failing", "2 failed", "# fail 1", "✖ failing tests:", "1 fail", "FAILED | 1 passed | 1 failed",
-		"npm ERR! Test failed.", "ok  \tx/a\t0.1s\nFAIL\tx/b\t0.1s", "FAIL  x/b [build failed]", "test result: FAILED. 1 passed", "error: test failed, to rerun",
+		"npm ERR! Test failed.", "ok  \tx/a\t0.1s\nFAIL\tx/b\t0.1s", "FAIL  x/b [build failed]", "FAIL\t./a [setup failed]\nFAIL\tx/b\t0.1s",
+		"test result: FAILED. 1 passed", "error: test failed, to rerun",
 		"[ERROR] Tests run: 3, Failures: 0, Errors: 1", "3 tests completed, 1 failed", "Failed!  - Failed: 1", "3 examples, 1 failure",
 		"3 runs, 5 assertions, 0 failures, 1 errors", "1 doctest, 3 tests, 1 failure", "FAILURES!", "50% tests passed, 1 tests failed out of 2",
 	},
@@ -45,12 +46,16 @@ var printed = map[record.Output][]string{
 		"no tests ran in 0.1s", "ERROR: file or directory not found: a.py", "pytest: error: unrecognized arguments: --fast", "Ran 0 tests in 0.0s\nOK",
 		"/bin/python3: No module named pytest", "ModuleNotFoundError: No module named 'nose'", "python: can't open file 'a.py'", "No tests found",
 		"No test files found", "npm error Missing script: \"test\"", "make: *** No rule to make target 'chart'.  Stop.", "sh: 1: vitest: not found",
-		"bash: line 1: cd: docs: No such file or directory", "zsh: command not found: vitest",
+		"bash: line 1: cd: docs: No such file or directory", "zsh: command not found: vitest", "3 deselected in 0.1s",
+		"error: Failed to spawn: `vitest`", "Error: Cannot find module '/app/vitest'", "npm error could not determine executable to run",
+		"error: no test target named `a`", "bash: ./gradlew: Permission denied", "'vitest' is not recognized as an internal or external command,",
+		"FAIL\t./a/... [setup failed]\nFAIL",
 		"ERROR: chart (unittest.loader._FailedTest)\nModuleNotFoundError: No module named 'chart'\nFAILED (errors=1)",
 	},
 	record.OutputNone: {
 		"test_failed_login PASSED", "seen: 2 failed logins", "ERROR    root:a.py:3 no", "✓ reports 1 failing", "Found 2 errors (2 fixed, 0 remaining).",
 		"make: [Makefile:3: a] Error 1 (ignored)", "make: *** [Makefile:3: a] Error 141", "sh: 1: git: not found", "FAIL fast is on",
+		"Error: Cannot find module './tides'",
 		"2 failed in 1s\n" + strings.Repeat("a later line\n", 1000),
 	},
 }

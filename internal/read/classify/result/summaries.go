@@ -20,6 +20,7 @@ var summaries = []summary{
 	row("pytest", "during collection", `^!+ Interrupted: \d+ errors? during collection`, testsFailed),
 	row("pytest", " passed", `^[= ]*[1-9]\d* passed(?:, \d+ [\w ]+)* in \d`, testsPassed),
 	row("pytest", "no tests ran", `^[= ]*no tests ran in \d`, neverRan),
+	row("pytest", " deselected", `^[= ]*\d+ deselected(?:, \d+ warnings?)? in \d`, neverRan),
 	row("pytest", "ERROR: ", `^ERROR: (?:file or directory )?not found: `, neverRan),
 	row("pytest", "error: unrecognized", `^\S*(?:pytest|py\.test|__main__\.py|runtests\.py): error: unrecognized arguments`, neverRan),
 	row("unittest", "FAILED (", `^FAILED \((?:failures|errors|unexpected successes)=\d`, testsFailed),
@@ -35,6 +36,7 @@ var summaries = []summary{
 	row("Ruff", "All checks passed", `^All checks passed!$`, buildPassed),
 	row("Python", ": No module named ", `^\S*python[\d.]*(?:\.exe)?: No module named `, neverRan),
 	row("Python", "ModuleNotFoundError: ", `^ModuleNotFoundError: No module named `, neverRan),
+	row("uv", "Failed to spawn", `^error: Failed to spawn: .([\w.-]+)`, neverRan),
 	row("Python", "can't open file", `^\S+: can't open file `, neverRan),
 
 	row("Jest", " failed", `^(?:Tests|Test Suites): +[1-9]\d* failed`, testsFailed),
@@ -54,6 +56,8 @@ var summaries = []summary{
 	row("Bun", " fail", `^[1-9]\d* fail$`, testsFailed),
 	row("Deno", " passed | ", `^FAILED \| \d+ passed`, testsFailed),
 	row("Deno", " passed | ", `^ok \| [1-9]\d* passed`, testsPassed),
+	row("Node.js", "Error: Cannot find module", `^Error: Cannot find module '(?:\S*/)?([^'/]+)'$`, neverRan),
+	row("npx", "could not determine", `^npm (?:ERR!|error) could not determine executable to run`, neverRan),
 	row("npm", "Missing script", `^npm (?:ERR!|error) Missing script`, neverRan),
 	row("npm", "Test failed", `^npm ERR! Test failed`, testsFailed),
 	row("npm", "Lifecycle script", `^npm (?:ERR!|error) Lifecycle script .* failed`, buildFailed),
@@ -68,6 +72,7 @@ var summaries = []summary{
 	row("Cargo", "test result: ", `^test result: FAILED\.`, testsFailed),
 	row("Cargo", "error: test failed", `^error: test failed`, testsFailed),
 	row("Cargo", "test result: ", `^test result: ok\. \d+ passed`, testsPassed),
+	row("Cargo", "error: no ", `^error: no (?:test target named|such command)`, neverRan),
 	row("Cargo", "could not compile", `^error: could not compile `, buildFailed),
 	row("Cargo", "Finished ", `^Finished .* target\(s\) in \d`, buildPassed),
 	row("Maven", "BUILD FAILURE", `^\[\w+\] BUILD FAILURE$`, buildFailed),
@@ -106,5 +111,7 @@ var summaries = []summary{
 
 	row("sh", "not found", `^\S*sh: (?:(?:line )?\d+: )?(\S+): (?:command )?not found$`, neverRan),
 	row("sh", "No such file", `^\S*sh: (?:(?:line )?\d+: )?(?:cd: )?(\S+): No such file or directory$`, neverRan),
+	row("sh", "Permission denied", `^\S*sh: (?:(?:line )?\d+: )?(\./\S+): Permission denied$`, neverRan),
+	row("cmd.exe", "is not recognized", `^'(\S+)' is not recognized as an internal or external command`, neverRan),
 	row("zsh", "command not found", `^(?:zsh|\(eval\)):(?:\d+:)? command not found: (\S+)$`, neverRan),
 }

@@ -26,6 +26,10 @@ type Reading struct {
 func Read(text string, known bool) Reading {
 	partial := len(text) > maxRead || strings.IndexByte(text, 0) >= 0
 	text = text[:min(len(text), maxRead)]
+	if fenced, ok := strings.CutPrefix(text, "```"); ok {
+		// Models write a block of Markdown, with its language on the first line.
+		_, text, _ = strings.Cut(strings.TrimRight(fenced, "` \r\n"), "\n")
+	}
 	found := readGraphQL(text)
 	if found.Effect == vocab.EffectNone {
 		found = readSQL(text, known)

@@ -22,6 +22,7 @@ func TestEffects(t *testing.T) {
 			"EXPLAIN DELETE FROM boats", "EXPLAIN QUERY PLAN UPDATE boats SET a = 1", "EXPLAIN ANALYZE SELECT 1",
 			"SHOW CREATE TABLE boats", "DESCRIBE boats", "PRAGMA table_info(boats)", "USE harbour; SELECT 1",
 			"BEGIN; SET LOCAL statement_timeout = 5; SELECT 1; COMMIT", "SELECT generate_series(1, 3)", "SELECT 'unclosed",
+			"```sql\nSELECT 1\n```",
 
 			"{ boats { name } }", "query { boats { name } }", "query Fleet($n: Int = 3) @cached { boats(first: $n) { ...F } } fragment F on Boat { id }",
 			"# mutation { sink }\nquery { a }", `query { search(text: "mutation { sink }") { mutation } }`, "subscription { moved { id } }",
@@ -36,7 +37,7 @@ func TestEffects(t *testing.T) {
 			"WITH a AS (SELECT 1) UPDATE b SET c = 1", "with a as (select 1) delete from b",
 			"EXPLAIN ANALYZE DELETE FROM boats", "EXPLAIN (ANALYZE, BUFFERS) UPDATE boats SET a = 1",
 			"SELECT * INTO old_boats FROM boats", "SELECT a FROM boats INTO OUTFILE '/tmp/a'", "SELECT setval('ids', 7)", "SELECT app.create_berth(7)",
-			"PRAGMA journal_mode = WAL", "SET GLOBAL max_connections = 5",
+			"```\nDELETE FROM boats\n```", "PRAGMA journal_mode = WAL", "SET GLOBAL max_connections = 5",
 			`SELECT 'C:\'; DELETE FROM boats`, `SELECT 'a\''; DELETE FROM boats`, "SELECT 1 # it's\n; DELETE FROM boats",
 
 			"mutation { sink(id: 1) }", "mutation Sink($id: ID!) { sink(id: $id) { id } }", "# look\nmutation{sink}",

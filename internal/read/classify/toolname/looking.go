@@ -14,14 +14,17 @@ var inertNames = words.SetOf(
 	submitanswer submitfinalanswer taskcomplete ` +
 		// An agent's own notes: Claude Code, Deep Agents, MCP's sequential thinking.
 		`todowrite writetodos sequentialthinking ` +
-		// Reads that no verb gives away: MCP's git server, Context7, smolagents, and search engines as LangChain names them.
-		`gitlog gitblame resolvelibraryid sleep visitpage visitwebpage arxiv duckduckgo pubmed serpapi tavily wikipedia wolframalpha`)
+		// Reads that no verb gives away: MCP's git, memory and time servers, Chrome DevTools, Context7, Firecrawl,
+		// smolagents, and search engines as LangChain names them.
+		`converttime firecrawlmap gotodefinition opennodes selectpage testconnection
+		gitlog gitblame resolvelibraryid sleep visitpage visitwebpage arxiv duckduckgo pubmed serpapi tavily wikipedia wolframalpha`)
 
 var (
 	// viewNouns end the name of a tool that has no verb and shows what it names: git_status, directory_tree.
 	viewNouns = words.SetOf(`
 		analysis balance details docs forecast health history info leaderboard logs metrics output overview rankings results
-		schema statistics stats status summary time tree usage weather whoami pwd`)
+		schema statistics stats status summary time tree usage weather whoami pwd
+		diagnostics directions price prices ps replies`)
 	// pageWords show that a tool works on a web page, and so does one of pageVerbs as a whole name.
 	pageWords = words.SetOf(`accessibility aria browser chrome devtools dom playwright puppeteer selenium`)
 	pageVerbs = words.SetOf(`click dblclick drag fill hover tap type`)
@@ -41,7 +44,7 @@ var (
 func looks(own []string, inBrowser bool) bool {
 	joined := strings.Join(own, "")
 	switch {
-	case inertNames[joined], strings.HasPrefix(joined, "finalresult"):
+	case inertNames[joined], strings.HasPrefix(joined, "finalresult"), len(own) > 1 && own[0] == "is":
 		return true
 	case slices.Contains(own, "extract"):
 		return !archiveWords.Any(own) && !writeVerbs.Any(own) && !slices.Contains(own, "and")

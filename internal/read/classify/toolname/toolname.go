@@ -102,11 +102,13 @@ func reads(name []string) bool {
 			return false
 		case nounVerbs[word] && !isSubject(word, rest):
 			return false
-		case i > 0 && readNouns[word] && len(rest) == 1 && writeVerbs[rest[0]]:
+		case readNouns[word] && len(rest) == 1 && (i > 0 && writeVerbs[rest[0]] || resourceVerbs[rest[0]]):
 			// The verb of mailing_list_subscribe comes last.
 			return false
 		case leadingNouns[word] && len(rest) > 1 && resourceVerbs[rest[len(rest)-1]] && !questionWords[rest[len(rest)-2]]:
 			// So does that of compute_instances_delete.
+			return false
+		case word == "load" && slices.Contains(rest, "into"):
 			return false
 		case readVerbs[word]:
 			return !joinsWrite(rest) && (word != "check" || len(rest) == 0 || !particles[rest[0]])

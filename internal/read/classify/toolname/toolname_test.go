@@ -17,12 +17,13 @@ func TestTraits(t *testing.T) {
 			`get_post listIssues HTTPGet web-search Read ls mcp__deploy__get_status GITHUB_LIST_ISSUES issues.list order_lookup
 			get_users_and_groups get_name_and_email search_and_fetch check_status get_update_history find_user_id_by_name_zip
 			email_search_messages file_read_lines order_get_status issue_list mail_list_folders store_get_item download_file
-			get_request_and_response post_get_comments`,
+			get_request_and_response post_get_comments document_reader is_free file_exists load_document list_changes`,
 			`create_list get_or_create_user find_and_replace search_replace find_and_book_flight get_report_and_email_team
 			fetch_and_frobnicate mark_as_read post_list search.create_index mcp__search__reindex check_in_passenger
 			getaway_booking listen ready delegate search_flights_and_book get_price_and_book fetch_data_and_email get_file_and_post
 			get_ticket_and_escalate post_search escalate_query store_search_results email_price_list mailing_list_subscribe
-			order_get_or_create block_list_add_user compute_instances_delete load_balancer_create search_index_delete`,
+			order_get_or_create block_list_add_user compute_instances_delete load_balancer_create search_index_delete
+			list_add view_create load_rows_into_table create_reader`,
 		},
 		"shell": {
 			func(t Traits) bool { return t.Shell },

@@ -6,11 +6,12 @@ var readVerbs = words.SetOf(`
 	analyse analyze browse calculate calculator cat check compare compute count crawl describe diff discover
 	download estimate explain explore fetch filter find geocode get glob grep head inspect list load locate look lookup ls
 	navigate observe peek poll preview query read recall retrieve scan scrape screenshot search show stat
-	summarise summarize tail think validate view wait websearch webfetch whois`)
+	summarise summarize tail think validate view wait websearch webfetch whois
+	await crawler exists fetcher finder ping reader scraper translate viewer`)
 
 var (
 	// sureReadVerbs make a noun of the word before them, as in order_lookup and mail_list_folders.
-	sureReadVerbs = words.SetOf(`describe fetch find get list lookup read retrieve search`)
+	sureReadVerbs = words.SetOf(`describe exists fetch find get list lookup read retrieve search`)
 	// readNouns are reading verbs that also name a thing, and compounds are the words that show it: search_results.
 	readNouns = words.SetOf(`list lookup query read search view`)
 	compounds = words.SetOf(`history query receipt result results`)
