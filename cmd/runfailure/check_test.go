@@ -15,7 +15,7 @@ import (
 )
 
 func TestCheck(t *testing.T) {
-	clean := line(t, 1, agenttest.Run(agenttest.Write("a.md")))
+	clean := line(t, 1, agenttest.Run(agenttest.Tool("write_file", `{"path":"a.md"}`, "saved")))
 	failed := line(t, 2, agenttest.Run(agenttest.FailedWrite("secret.md")))
 	again := line(t, 4, agenttest.Run(agenttest.FailedWrite("b.md")))
 	unknown := line(t, 3, agenttest.Unsent(agenttest.LLM(), agenttest.Write("a.md")))
