@@ -22,8 +22,8 @@ func TestMarkdownMarksMissesAndLeavesOutWhatDidNotRun(t *testing.T) {
 		"runfailure":    {{cpuMicros: 15, peakMiB: 80}, {cpuMicros: 24, peakMiB: 90}, {cpuMicros: 30, peakMiB: 100}},
 	}.markdown(options{})
 
-	assert.Contains(t, table, "| CPU a span, against pass-through | 1.50 (1.20–3.00) | 1.60 | met |\n")
-	assert.Contains(t, table, "| CPU a span, against `tail_sampling` | 1.00 (0.80–2.00) | 0.85 | **missed** |\n")
+	assert.Contains(t, table, "| CPU a span, against pass-through | 1.50 (1.20–3.00) | 1.70 | met |\n")
+	assert.Contains(t, table, "| CPU a span, against `tail_sampling` | 1.00 (0.80–2.00) | 0.80 | **missed** |\n")
 	assert.Contains(t, table, "| Peak RSS, against `tail_sampling` | 0.45 (0.40–0.50) | 0.60 | met |\n")
 	assert.NotContains(t, table, "storage")
 }

@@ -24,10 +24,13 @@ type comparison struct {
 }
 
 var comparisons = []comparison{
-	{"CPU a span, against pass-through", cpu, "runfailure", "pass", 1.6},
-	{"CPU a span, against `tail_sampling`", cpu, "runfailure", "tail-sampling", 0.85},
+	{"CPU a span, against pass-through", cpu, "runfailure", "pass", 1.7},
+	{"CPU a span, against `tail_sampling`", cpu, "runfailure", "tail-sampling", 0.8},
+	{"CPU with `annotate: failures`, against pass-through", cpu, "failures", "pass", 1.6},
 	{"CPU with `storage`, against pass-through", cpu, "storage", "pass", 2},
-	{"CPU with 100 KB prompts, against pass-through", cpu, "prompts", "prompts-pass", 1.3},
+	{"CPU with 100 KB prompts, against pass-through", cpu, "prompts", "prompts-pass", 1.2},
+	{"CPU with structured 100 KB prompts, against pass-through", cpu, "structured", "structured-pass", 1.2},
+	{"CPU with gzip, against pass-through with gzip", cpu, "gzip", "gzip-pass", 1.25},
 	{"CPU with no agent spans, against pass-through", cpu, "web", "web-pass", 1.05},
 	{"CPU with coding agents' spans and logs, against pass-through", cpu, "coding", "coding-pass", 1.5},
 	{"CPU with no agent logs, against pass-through", cpu, "web-logs", "web-logs-pass", 1.05},

@@ -28,6 +28,7 @@ var waves = []wave{{
 	{"span-metrics", "`span_metrics`", []string{"span_metrics"}, agentLoad},
 	{"tail-sampling", "`tail_sampling`", []string{"tail_sampling"}, agentLoad},
 	{"runfailure", "runfailure", []string{"runfailure"}, agentLoad},
+	{"failures", "runfailure with `annotate: failures`", []string{"runfailure", "annotate_failures"}, agentLoad},
 	{"storage", "runfailure with `storage`", []string{"runfailure", "storage"}, agentLoad},
 	{"many-runs", "runfailure, ten times the open runs", []string{"runfailure"}, manyRunsLoad},
 	{"long-runs", "runfailure, ten times the calls in a run", []string{"runfailure"}, longRunsLoad},
@@ -41,6 +42,11 @@ var waves = []wave{{
 	{"coding", "Coding agents: runfailure", []string{"logs", "runfailure", "runfailure_logs"}, codingLoad},
 	{"web-logs-pass", "No agent logs: pass-through", []string{"logs"}, webLogsLoad},
 	{"web-logs", "No agent logs: runfailure", []string{"logs", "runfailure", "runfailure_logs"}, webLogsLoad},
+}, {
+	{"structured-pass", "Structured 100 KB prompts: pass-through", nil, structuredLoad},
+	{"structured", "Structured 100 KB prompts: runfailure", []string{"runfailure"}, structuredLoad},
+	{"gzip-pass", "Exporting with gzip: pass-through", []string{"gzip"}, agentLoad},
+	{"gzip", "Exporting with gzip: runfailure", []string{"gzip", "runfailure"}, agentLoad},
 }}
 
 const (
@@ -87,10 +93,17 @@ func codingLoad(o options, seed uint64) (*load.Load, error) {
 	return load.Coding(seed, shape, o.coding)
 }
 
-// promptLoad has a tenth of the runs, and a rate at which it lasts about as long as the others.
+// promptShape has a tenth of the runs, and a rate at which it lasts about as long as the others.
+func (o options) promptShape() load.Shape {
+	return load.Shape{Traces: max(1, o.runs/10), Open: max(1, o.open/10), Batch: promptBatchSpans, Rate: max(1, o.rate/16)}
+}
+
 func promptLoad(o options, seed uint64) (*load.Load, error) {
-	shape := load.Shape{Traces: max(1, o.runs/10), Open: max(1, o.open/10), Batch: promptBatchSpans, Rate: max(1, o.rate/16)}
-	return load.Captures(seed, shape, os.DirFS(o.captures))
+	return load.Captures(seed, o.promptShape(), os.DirFS(o.captures))
+}
+
+func structuredLoad(o options, seed uint64) (*load.Load, error) {
+	return load.Structured(seed, o.promptShape(), os.DirFS(o.captures))
 }
 
 func scenarioNames() []string {

@@ -11,6 +11,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.opentelemetry.io/collector/pdata/ptrace/ptraceotlp"
 	"google.golang.org/grpc"
+	_ "google.golang.org/grpc/encoding/gzip" // for the scenarios that compress
 
 	"github.com/runfailure/runfailure/bench/load"
 	"github.com/runfailure/runfailure/internal/model/vocab"

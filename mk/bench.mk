@@ -4,7 +4,7 @@
 BENCH ?=
 PROFILE ?= runfailure
 
-bench: collector ## Measure the collector's cost against its peers (Linux, about 5 minutes)
+bench: collector ## Measure the collector's cost against its peers (Linux, about 7 minutes)
 	@go -C bench run . $(BENCH)
 
 bench-profile: collector ## Profile one benchmark scenario's CPU, such as PROFILE=prompts

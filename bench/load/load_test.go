@@ -122,6 +122,25 @@ func TestLogRecordsAreNumberedWithTheSpans(t *testing.T) {
 	}
 }
 
+func TestEveryStructuredRunHasALongListOfMessages(t *testing.T) {
+	l, err := Structured(1, Shape{Traces: 24, Open: 5, Batch: 16}, os.DirFS("../../testdata/frameworks"))
+	require.NoError(t, err)
+	withHistory := map[pcommon.TraceID]bool{}
+	for _, span := range drain(l) {
+		maps := []pcommon.Map{span.Attributes()}
+		for _, event := range span.Events().All() {
+			maps = append(maps, event.Attributes())
+		}
+		for _, attrs := range maps {
+			if messages, ok := attrs.Get(inputMessages); ok && len(messages.AsString()) > promptBytes {
+				require.Equal(t, pcommon.ValueTypeSlice, messages.Type(), span.Name())
+				withHistory[span.TraceID()] = true
+			}
+		}
+	}
+	assert.Len(t, withHistory, l.Traces)
+}
+
 func TestCapturesNameWhatIsWrong(t *testing.T) {
 	_, err := Captures(1, Shape{}, fstest.MapFS{})
 	assert.ErrorContains(t, err, "found no captures")

@@ -1,0 +1,3 @@
+processors:
+  run_failure:
+    annotate: failures

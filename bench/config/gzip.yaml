@@ -1,0 +1,3 @@
+exporters:
+  otlp_grpc:
+    compression: gzip
