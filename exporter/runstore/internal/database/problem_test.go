@@ -18,9 +18,9 @@ import (
 // at is some minutes after sample.Start.
 func at(minutes int) time.Time { return sample.Start.Add(time.Duration(minutes) * time.Minute) }
 
-// failedAt is a failed run that ended at(minutes).
-func failedAt(id, tool string, minutes int) report.Report {
-	return sample.Later(sample.Failed(id, tool), time.Duration(minutes)*time.Minute)
+// failedAt is a run in which deploy failed, and that ended at(minutes).
+func failedAt(id string, minutes int) report.Report {
+	return sample.Later(sample.Failed(id, "deploy"), time.Duration(minutes)*time.Minute)
 }
 
 func ofVersion(version string, r report.Report) report.Report {
@@ -54,8 +54,8 @@ func setState(t *testing.T, db *DB, id string, change filter.Change, now time.Ti
 func TestAProblemKnowsItsFirstVersionWhateverTheOrder(t *testing.T) {
 	for _, order := range permutations([]report.Report{
 		ofVersion("1", sample.Clean("fine")),
-		ofVersion("2", failedAt("first", "deploy", 10)), ofVersion("2", sample.Later(sample.Clean("lucky"), 12*time.Minute)),
-		ofVersion("3", failedAt("last", "deploy", 20)),
+		ofVersion("2", failedAt("first", 10)), ofVersion("2", sample.Later(sample.Clean("lucky"), 12*time.Minute)),
+		ofVersion("3", failedAt("last", 20)),
 	}) {
 		db := openEmpty(t)
 		put(t, db, order...)
@@ -77,23 +77,23 @@ func TestARevisionMovesItsRunOutOfAProblem(t *testing.T) {
 
 func TestOnlyALaterRunRegressesAResolvedProblem(t *testing.T) {
 	db, id := openEmpty(t), idOf("deploy")
-	putAt(t, db, at(1), failedAt("a", "deploy", 1))
+	putAt(t, db, at(1), failedAt("a", 1))
 	setState(t, db, id, filter.Change{State: filter.StateResolved}, at(10))
 
-	revised := failedAt("a", "deploy", 1)
+	revised := failedAt("a", 1)
 	revised.Revision, revised.Run.Duration = 2, 11*60
-	putAt(t, db, at(12), failedAt("late", "deploy", 5), revised)
+	putAt(t, db, at(12), failedAt("late", 5), revised)
 	assert.Equal(t, filter.StateResolved, problemAt(t, db, id, at(12)).State)
 
-	putAt(t, db, at(13), failedAt("again", "deploy", 13))
+	putAt(t, db, at(13), failedAt("again", 13))
 	assert.Equal(t, filter.StateRegressed, problemAt(t, db, id, at(13)).State)
 }
 
 func TestAMuteEndsByItself(t *testing.T) {
 	db, id := openEmpty(t), idOf("deploy")
-	putAt(t, db, at(1), failedAt("a", "deploy", 1))
+	putAt(t, db, at(1), failedAt("a", 1))
 	setState(t, db, id, filter.Change{State: filter.StateMuted, Until: at(60)}, at(2))
-	putAt(t, db, at(3), failedAt("b", "deploy", 3))
+	putAt(t, db, at(3), failedAt("b", 3))
 	muted, after := problemAt(t, db, id, at(59)), problemAt(t, db, id, at(60))
 	assert.Equal(t, []any{filter.StateMuted, at(60)}, []any{muted.State, muted.MutedUntil})
 	assert.Equal(t, []any{filter.StateOpen, time.Time{}}, []any{after.State, after.MutedUntil})
