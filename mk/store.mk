@@ -5,4 +5,4 @@ bench-store: ## Compare the triage page's speed at 100,000 and 1,000,000 runs (m
 
 screenshots: collector ## Save pictures of the triage page in _build/screenshots (needs Chromium)
 	@mkdir -p _build/screenshots
-	go -C e2e test -count=1 -run EveryPageFits ./store -screenshots '$(CURDIR)/_build/screenshots'
+	go -C e2e test -count=1 -run 'EveryPageFits|Checkpoint' ./store -screenshots '$(CURDIR)/_build/screenshots'

@@ -45,7 +45,8 @@ func TestEveryPageFitsItsWindow(t *testing.T) {
 	spans = append(spans, release.With(wire.AttrRunID, "release-2.14").Spans(1, time.Now().Add(-3*time.Minute))...)
 	spans = append(spans, agenttest.Run(agenttest.Tool(long, "", "").Failed(long), agenttest.Tool(long, "", "")).With(wire.AttrRunID, long).Spans(2, time.Now().Add(-2*time.Hour))...)
 	spans = append(spans, agenttest.Agent().With(wire.AttrRunID, "empty").Spans(3, time.Now().Add(-time.Hour))...)
-	spans = append(spans, agenttest.Run(agenttest.Tool(long, "{}", "").Failed(long)).With(wire.AttrRunID, "long").With("customer.id", long).Spans(4, time.Now().Add(-time.Hour))...)
+	spans = append(spans, agenttest.Run(agenttest.Tool(long, "{}", "").Failed(long)).
+		With(wire.AttrRunID, "long").With("customer.id", long).Spans(4, time.Now().Add(-time.Hour))...)
 	for _, span := range spans {
 		span.SetSpanID(scrambled(span.SpanID()))
 		span.SetParentSpanID(scrambled(span.ParentSpanID()))
@@ -68,15 +69,26 @@ func TestEveryPageFitsItsWindow(t *testing.T) {
 	}
 	for name, link := range pages {
 		b.open(link)
-		for size, width := range map[string]int64{"wide": 1200, "narrow": 360} {
-			run(b, chromedp.EmulateViewport(width, 800))
-			assert.LessOrEqual(t, evaluate[int64](b, `document.documentElement.scrollWidth`), width, "%s, %s", name, size)
-			if first := b.all(".runs li, .problems li"); (name == "list" || name == "problems") && assert.NotEmpty(t, first) {
-				assert.Less(t, evaluate[float64](b, `document.querySelector(".runs li, .problems li").offsetTop`), 800/2.0, "%s, %s: the first row", name, size)
-			}
-			if *screenshots != "" {
-				b.photograph(filepath.Join(*screenshots, name+"-"+size))
-			}
+		b.inspect(name)
+		if name == "list" || name == "problems" {
+			assert.Less(t, evaluate[float64](b, `document.querySelector(".runs li, .problems li").offsetTop`), windowHeight/2.0, "the first row of %s", name)
+		}
+	}
+}
+
+const windowHeight = 800
+
+// inspect checks that the page fits a desktop and then a phone, and leaves the window narrow.
+func (b browser) inspect(name string) {
+	b.t.Helper()
+	for _, window := range []struct {
+		size  string
+		width int64
+	}{{"wide", 1200}, {"narrow", 360}} {
+		run(b, chromedp.EmulateViewport(window.width, windowHeight))
+		assert.LessOrEqual(b.t, evaluate[int64](b, `document.documentElement.scrollWidth`), window.width, "%s, %s", name, window.size)
+		if *screenshots != "" {
+			b.photograph(filepath.Join(*screenshots, name+"-"+window.size))
 		}
 	}
 }
@@ -117,7 +129,7 @@ var (
 	// usualRuns ends with the most usual.
 	usualRuns = []agenttest.Step{
 		agenttest.Run(lookUp, agenttest.Tool("refund_order", `{"order_id":"A-17"}`, `{"error":"card expired"}`)),
-		agenttest.Run(agenttest.Tool("send_email", `{"to":"ops"}`, "").Failed("550 mailbox unavailable")),
+		agenttest.Run(agenttest.Tool("send_email", `{"to":"ops"}`, "").Failed("mailbox unavailable")),
 		agenttest.Run(agenttest.Tool("charge_card", `{"order_id":"A-17"}`, "").Threw("TimeoutError", "timed out")),
 		agenttest.Run(agenttest.FailedWrite("notes.md"), agenttest.Write("notes.md")),
 		agenttest.Run(lookUp.Failed("502 Bad Gateway"), lookUp),

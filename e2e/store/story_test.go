@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -134,4 +136,24 @@ func TestAReaderOfChangesSeesEveryRevisionOnce(t *testing.T) {
 		before = len(seen)
 	}
 	assert.ElementsMatch(t, want, seen)
+}
+
+func TestABackfillUnderNewRulesReplacesItsReports(t *testing.T) {
+	rules := filepath.Join(t.TempDir(), "ignore.yaml")
+	require.NoError(t, os.WriteFile(rules, []byte(`[]`), 0o600))
+	s, file := startStore(t, "processors::run_failure::ignore: ${file:"+rules+"}"), saved(t, versioned("1", 1, agenttest.Past, refused))
+	backfill := func(verdict string) {
+		t.Helper()
+		replay := harness.CLI(t, nil, "replay", "--keep", "--endpoint", s.HTTP, file)
+		require.Zero(t, replay.ExitCode, replay.Stderr)
+		harness.Eventually(t, func(c *assert.CollectT) {
+			assert.Equal(c, `["`+verdict+`"]`, gjson.Get(harness.Get(c, s.URL+"/api/v1/runs"), "runs.#.verdict").Raw)
+		})
+	}
+	backfill("failed")
+	require.NoError(t, os.WriteFile(rules, []byte(`['span.name == "execute_tool refund_order"']`), 0o600))
+	s.Restart()
+	backfill("clean")
+	_, list := get(t, s.URL+"/api/v1/problems")
+	assert.Empty(t, list.Get("problems").Array())
 }
