@@ -48,6 +48,8 @@ func (j *jsonDecoder) hold(depth int) (*held, error) {
 		return nil, j.fail(fmt.Errorf("nested more than %d deep", maxWrappers))
 	case b == '[':
 		return nil, j.array(func() error { return j.document(depth + 1) })
+	case j.hasPrefix([]byte(`"{`)):
+		return j.holdQuoted()
 	case b != '{':
 		return nil, j.skip()
 	}
@@ -59,6 +61,13 @@ func (j *jsonDecoder) hold(depth int) (*held, error) {
 	// An empty request is written as {}.
 	j.known = j.known || err == nil && empty && depth == 0
 	return object, err
+}
+
+// holdQuoted reads an object that was saved as a string, as in a list of the Python SDK's span.to_json().
+func (j *jsonDecoder) holdQuoted() (*held, error) {
+	line := j.line
+	raw, err := j.value(nil)
+	return &held{line: line, members: gjson.Parse(gjson.ParseBytes(raw).Str).Map(), bytes: len(raw)}, err
 }
 
 func (j *jsonDecoder) member(object *held, key string, depth int) (err error) {

@@ -36,7 +36,8 @@ func (e envelope[T]) read(j *jsonDecoder, use func(T)) (bytes int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	j.scratch = append(text, e.after...)
+	text = append(text, e.after...)
+	j.scratch = text
 	if read, err := e.open(j.scratch); err != nil {
 		j.note(&lineError{line, err})
 	} else {

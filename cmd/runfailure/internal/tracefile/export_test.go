@@ -1,6 +1,7 @@
 package tracefile
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ const (
 		`"span_kind":{"0":"AGENT","1":"TOOL"},"start_time":{"0":1767323045000,"1":1767323046000}}`
 )
 
-var exportLayouts = map[string]int{consoleSpan: 1, runTree: 2, langfuseCalls: 3, frameByColumn: 2}
+var exportLayouts = map[string]int{consoleSpan: 1, "[" + strconv.Quote(consoleSpan) + "]": 1, runTree: 2, langfuseCalls: 3, frameByColumn: 2}
 
 func TestExportLayoutsGiveOneTree(t *testing.T) {
 	for input, count := range exportLayouts {

@@ -67,7 +67,7 @@ func (j *jsonDecoder) next() error {
 	default:
 		j.noteStray(&lineError{line, errNotTraces})
 	}
-	return nil
+	return nil //nolint:nilerr // A refusal is kept for the caller, and is no failure to read.
 }
 
 func (j *jsonDecoder) recoverFrom(problem error, inSpan bool) error {
