@@ -1,4 +1,4 @@
-// Command runfailure judges the agent runs in trace files, and replays them to a collector.
+// Command runfailure judges the agent runs in trace files, replays them to a collector, and asks one about a run.
 package main
 
 import (
@@ -19,6 +19,8 @@ var version = "dev"
 const (
 	exitFailed   = 1
 	exitBadInput = 2
+	// exitNoAnswer is gate's for any error, since a coding agent takes 2 from a hook for an order to go on.
+	exitNoAnswer = 3
 )
 
 // errRunsFailed needs no message: the verdicts have been printed.
@@ -38,11 +40,11 @@ func main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(newCheckCommand(), newServeCommand(), newReplayCommand())
-	os.Exit(exitCode(root.Execute()))
+	root.AddCommand(newCheckCommand(), newServeCommand(), newReplayCommand(), newGateCommand())
+	os.Exit(exitCode(root.ExecuteC()))
 }
 
-func exitCode(err error) int {
+func exitCode(command *cobra.Command, err error) int {
 	switch {
 	case err == nil:
 		return 0
@@ -50,6 +52,9 @@ func exitCode(err error) int {
 		return exitFailed
 	}
 	warnOf(err)
+	if command.Name() == gateCommand {
+		return exitNoAnswer
+	}
 	if _, ok := errors.AsType[deliveryError](err); ok {
 		return exitFailed
 	}

@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
-	"golang.org/x/net/http/httpguts"
 
 	"github.com/runfailure/runfailure/cmd/runfailure/internal/otlpclient"
 	"github.com/runfailure/runfailure/cmd/runfailure/internal/replay"
@@ -20,16 +17,11 @@ import (
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
-var defaultEndpoints = map[otlpclient.Protocol]string{
-	otlpclient.ProtocolHTTP: "127.0.0.1:4318",
-	otlpclient.ProtocolGRPC: "127.0.0.1:4317",
-}
-
 type replayOptions struct {
-	endpoint, protocol    string
-	headers, idAttributes []string
-	retryFor              time.Duration
-	keep                  bool
+	sendOptions
+	idAttributes []string
+	retryFor     time.Duration
+	keep         bool
 }
 
 func newReplayCommand() *cobra.Command {
@@ -46,10 +38,8 @@ Exits 0 if every span was accepted, 1 if the endpoint failed, and 2 for bad inpu
 		Args:    needPaths,
 		RunE:    func(command *cobra.Command, paths []string) error { return options.run(command.Context(), paths) },
 	}
+	options.addFlags(command)
 	flags := command.Flags()
-	flags.StringVar(&options.endpoint, "endpoint", "", "host:port or `URL`; https means TLS (default 127.0.0.1:4318, or port 4317 with grpc)")
-	flags.StringVar(&options.protocol, "protocol", string(otlpclient.ProtocolHTTP), "http or grpc")
-	flags.StringArrayVar(&options.headers, "header", nil, "a request header as `name=value`; may be repeated")
 	flags.StringSliceVar(&options.idAttributes, "id-attribute", nil, "a `key` that your run_id setting reads, to be made fresh too; may be repeated")
 	flags.BoolVar(&options.keep, "keep", false, "send ids and times unchanged, to backfill")
 	flags.DurationVar(&options.retryFor, "retry-for", time.Minute, "how long to retry a request that may yet succeed")
@@ -57,7 +47,7 @@ Exits 0 if every span was accepted, 1 if the endpoint failed, and 2 for bad inpu
 }
 
 func (o *replayOptions) run(ctx context.Context, paths []string) error {
-	client, err := o.client()
+	client, err := o.client(o.retryFor)
 	if err != nil {
 		return err
 	}
@@ -120,7 +110,7 @@ func (d *delivery) Send(ctx context.Context, traces ptrace.Traces) error {
 
 func (d *delivery) SendLogs(ctx context.Context, logs plog.Logs) error {
 	if d.noLogs != nil {
-		return nil
+		return nil //nolint:nilerr // It is a warning at the end.
 	}
 	switch err := d.client.SendLogs(ctx, logs); {
 	case err == nil:
@@ -135,24 +125,4 @@ func (d *delivery) SendLogs(ctx context.Context, logs plog.Logs) error {
 
 func (d *delivery) stopped(err error) error {
 	return deliveryError{fmt.Errorf("stopped after %d of %s: %w", d.spans.done, spans(d.spans.total), err)}
-}
-
-func (o *replayOptions) client() (*otlpclient.Client, error) {
-	protocol := otlpclient.Protocol(o.protocol)
-	fallback, ok := defaultEndpoints[protocol]
-	if !ok {
-		return nil, fmt.Errorf("--protocol: %q is not one of http, grpc", protocol)
-	}
-	headers := http.Header{}
-	for i, header := range o.headers {
-		// Either "name=value" or "name: value". The message leaves out what may be a secret.
-		cut := strings.IndexAny(header, "=:")
-		if cut < 0 || !httpguts.ValidHeaderFieldName(header[:cut]) || !httpguts.ValidHeaderFieldValue(header[cut+1:]) {
-			return nil, fmt.Errorf("--header: number %d is not name=value", i+1)
-		}
-		headers.Add(header[:cut], strings.TrimSpace(header[cut+1:]))
-	}
-	return otlpclient.New(otlpclient.Settings{
-		Endpoint: cmp.Or(o.endpoint, fallback), Protocol: protocol, Headers: headers, RetryFor: o.retryFor,
-	})
 }

@@ -72,7 +72,7 @@ type failure struct {
 
 // New checks the settings. It does not connect.
 func New(settings Settings) (*Client, error) {
-	endpoint, err := parseEndpoint(settings.Endpoint)
+	endpoint, err := ParseEndpoint(settings.Endpoint)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,8 @@ func New(settings Settings) (*Client, error) {
 	return client, err
 }
 
-func parseEndpoint(endpoint string) (*url.URL, error) {
+// ParseEndpoint takes host:port or a URL.
+func ParseEndpoint(endpoint string) (*url.URL, error) {
 	if !strings.Contains(endpoint, "://") {
 		endpoint = "http://" + endpoint
 	}

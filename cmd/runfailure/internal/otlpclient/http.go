@@ -33,13 +33,14 @@ type httpTransport struct {
 	client             http.Client
 }
 
+// NoRedirect is a redirect policy. Following one would take the prompts, and the headers, somewhere the user did not name.
+func NoRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
 func newHTTP(endpoint *url.URL, headers http.Header) *httpTransport {
 	if strings.Trim(endpoint.Path, "/") == "" {
 		endpoint.Path = tracesPath
 	}
-	// A redirect would take the prompts, and the headers, somewhere the user did not name.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	transport := &httpTransport{tracesURL: endpoint.String(), headers: headers, client: http.Client{CheckRedirect: stay}}
+	transport := &httpTransport{tracesURL: endpoint.String(), headers: headers, client: http.Client{CheckRedirect: NoRedirect}}
 	if base, ok := strings.CutSuffix(strings.TrimRight(endpoint.Path, "/"), tracesPath); ok {
 		endpoint.Path = base + logsPath
 		transport.logsURL = endpoint.String()
