@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/runfailure/runfailure/e2e/harness"
+	"github.com/runfailure/runfailure/internal/model/report"
+	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // backend is a collector with the examples' config, and a sink that sees its verdicts.
@@ -53,4 +55,19 @@ func execute(t *testing.T, env []string, program string, args ...string) (output
 	out, err := cmd.CombinedOutput()
 	require.True(t, cmd.ProcessState != nil && cmd.ProcessState.Exited(), "%s: %v\n%s", program, err, out)
 	return string(out), cmd.ProcessState.ExitCode()
+}
+
+// requireCheckedOnce holds a run that failed the first of its two checkpoints to one verdict, counted once.
+func (b backend) requireCheckedOnce(t *testing.T, verdict vocab.Verdict) {
+	t.Helper()
+	want := report.Checkpoints{Total: 2, Failed: 1}
+	if verdict == vocab.VerdictFailed {
+		want.Failed = 2
+	}
+	got := b.onlyVerdict()
+	require.Equal(t, verdict, got.Verdict, got.Summary)
+	require.EqualValues(t, 1, got.Revision)
+	require.Equal(t, want, got.Checkpoints)
+	b.collector.Stop()
+	require.Contains(t, b.collector.Log(), "1 run: 1 "+verdict.String())
 }

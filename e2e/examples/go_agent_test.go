@@ -80,3 +80,23 @@ func TestGoAgentNeverPassesWithoutAVerdict(t *testing.T) {
 		})
 	}
 }
+
+func TestGoAgentIsStoppedOnceByItsCheckpoint(t *testing.T) {
+	agent := buildGoAgent(t)
+	for script, verdict := range map[string]vocab.Verdict{"gives-up": vocab.VerdictRecovered, "stuck": vocab.VerdictFailed} {
+		t.Run(script, func(t *testing.T) {
+			b := startBackend(t)
+			output, exitCode := execute(t, nil, agent, "-script", script, "-otlp", b.otlpURL, "-checkpoint", b.storeURL)
+			require.Zero(t, exitCode, output)
+			assert.Regexp(t, "^The model is told: .*refund_order.*\nRun ", output)
+			b.requireCheckedOnce(t, verdict)
+		})
+	}
+}
+
+func TestGoAgentAnswersWhenTheCollectorIsAway(t *testing.T) {
+	away := "http://" + harness.FreeAddr(t)
+	output, exitCode := execute(t, nil, buildGoAgent(t), "-script", "gives-up", "-otlp", away, "-checkpoint", away)
+	assert.Zero(t, exitCode)
+	assert.Regexp(t, "(?s)unchecked.*The agent says", output)
+}

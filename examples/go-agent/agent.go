@@ -19,7 +19,11 @@ const (
 
 type agent struct {
 	tracer trace.Tracer
-	script script
+	flush  func(context.Context) error
+	// store answers checkpoints. Without it the agent does not ask.
+	store     string
+	script    script
+	toolCalls int
 	// completed is the last step that is done.
 	completed int
 }
@@ -37,8 +41,12 @@ func (a *agent) run(ctx context.Context, runID string) (answer string) {
 		span.End()
 	}()
 
+	advised := false
 	for turn := 1; ; turn++ {
 		reply, callID := a.chat(ctx), "call_"+strconv.Itoa(turn)
+		if reply.tool != "" {
+			a.toolCalls++
+		}
 		switch reply.tool {
 		case "get_order":
 			a.startTool(ctx, reply, callID).End()
@@ -53,7 +61,16 @@ func (a *agent) run(ctx context.Context, runID string) (answer string) {
 			}
 			a.refund(ctx, reply, callID)
 		default:
-			return reply.text
+			if a.store == "" {
+				return reply.text
+			}
+			// The model is stopped once, so that a failure which it cannot fix still gets an answer.
+			advice := a.checkpoint(ctx)
+			if advice == "" || advised {
+				return reply.text
+			}
+			advised = true
+			a.script.tell(advice)
 		}
 	}
 }

@@ -9,18 +9,20 @@ import (
 	"time"
 )
 
-// report is the part of the JSON report that the gate reads.
+// report is the part of the JSON report that this agent reads.
 type report struct {
 	Verdict string `json:"verdict"`
 	Summary string `json:"summary"`
+	// Advice is set in the answer to a checkpoint.
+	Advice string `json:"advice"`
 }
 
 // done lists the verdicts that pass, so that unknown, waiting and any new one do not.
 func (r report) done() bool { return r.Verdict == "clean" || r.Verdict == "recovered" }
 
-// awaitVerdict asks once: the store holds the request until it has a verdict, or the wait is over.
-func awaitVerdict(ctx context.Context, store, runID string, wait time.Duration) (r report, err error) {
-	address := fmt.Sprintf("%s/api/v1/runs/%s?%s", store, url.PathEscape(runID), url.Values{"wait": {wait.String()}}.Encode())
+// await asks once about a "run" or a "checkpoint": the store holds the request until it has a verdict, or the wait is over.
+func await(ctx context.Context, store, kind, id string, wait time.Duration) (r report, err error) {
+	address := fmt.Sprintf("%s/api/v1/%ss/%s?%s", store, kind, url.PathEscape(id), url.Values{"wait": {wait.String()}}.Encode())
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil {
 		return r, err
@@ -41,7 +43,7 @@ func awaitVerdict(ctx context.Context, store, runID string, wait time.Duration) 
 	case http.StatusAccepted:
 		return r, fmt.Errorf("the run has no verdict after %s", wait)
 	case http.StatusNotFound:
-		return r, fmt.Errorf("the store has not seen the run after %s", wait)
+		return r, fmt.Errorf("the store has not seen the %s after %s", kind, wait)
 	default:
 		return r, fmt.Errorf("the store answered %s", response.Status)
 	}

@@ -1,5 +1,6 @@
 // Command go-agent is a refund agent with a scripted model, traced by hand with
-// the OpenTelemetry SDK. With -gate, its exit code follows its own verdict.
+// the OpenTelemetry SDK. With -checkpoint it asks before it answers, and with
+// -gate its exit code follows its own verdict.
 package main
 
 import (
@@ -40,6 +41,7 @@ func run(ctx context.Context) (exitCode int, err error) {
 	scriptName := flag.String("script", "recovers", "what happens: "+names)
 	otlp := flag.String("otlp", "http://127.0.0.1:4318", "`URL` of the collector's OTLP/HTTP receiver")
 	store := flag.String("gate", "", "`URL` of the run store; exit 0 only if it finds the run clean or recovered")
+	checkpoints := flag.String("checkpoint", "", "`URL` of the run store; ask it before the final answer")
 	wait := flag.Duration("wait", 30*time.Second, "how long -gate waits for the verdict")
 	flag.Parse()
 	script, known := scripts[*scriptName]
@@ -56,22 +58,31 @@ func run(ctx context.Context) (exitCode int, err error) {
 		sdktrace.WithResource(resource.NewSchemaless(attribute.String("service.name", "support"))),
 	)
 
+	// ForceFlush, unlike Shutdown, reports a failed export.
+	flush := func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, exportTimeout)
+		defer cancel()
+		if err := provider.ForceFlush(ctx); err != nil {
+			return fmt.Errorf("sending the spans: %w", err)
+		}
+		return nil
+	}
+
 	// A new id for each attempt, or the gate could read an earlier attempt's verdict.
 	runID := "refund-" + rand.Text()
-	agent := agent{tracer: provider.Tracer("go-agent"), script: script}
+	agent := agent{tracer: provider.Tracer("go-agent"), flush: flush, store: *checkpoints, script: script}
 	fmt.Printf("Run %s\nThe agent says: %s\n", runID, agent.run(ctx, runID))
 
-	// ForceFlush, unlike Shutdown, reports a failed export.
-	flushCtx, cancel := context.WithTimeout(ctx, exportTimeout)
-	defer cancel()
-	if err := provider.ForceFlush(flushCtx); err != nil {
-		return exitNoVerdict, fmt.Errorf("sending the spans: %w", err)
+	if err := flush(ctx); err != nil && *store == "" {
+		return exitDone, err
+	} else if err != nil {
+		return exitNoVerdict, err
 	}
 	if *store == "" {
 		return exitDone, nil
 	}
 
-	report, err := awaitVerdict(ctx, *store, runID, *wait)
+	report, err := await(ctx, *store, "run", runID, *wait)
 	if err != nil {
 		return exitNoVerdict, err
 	}

@@ -1,6 +1,9 @@
 package main
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // script stands in for everything outside the agent: the model, a person and the payment service.
 type script struct {
@@ -34,10 +37,17 @@ var (
 
 var scripts = map[string]script{
 	"recovers": {replies: []reply{lookUp, refund, refund, done}, refunds: []refundResult{{err: errRefused}, {}}},
-	"gives-up": {replies: []reply{lookUp, refund, done}, refunds: []refundResult{{err: errRefused}}},
+	"gives-up": {replies: []reply{lookUp, refund, done}, refunds: []refundResult{{err: errRefused}, {}}},
+	"stuck":    {replies: []reply{lookUp, refund, done}, refunds: []refundResult{{err: errRefused}, {err: errRefused}}},
 	"unsure":   {replies: []reply{lookUp, refund, done}, refunds: []refundResult{{err: errReplyLost}, {err: errReplyLost}}},
 	"replays":  {replies: []reply{lookUp, refund, done}, refunds: []refundResult{{err: errReplyLost}, {replayed: true}}},
 	"waits":    {replies: []reply{lookUp, refund}, nobodyAnswers: true},
+}
+
+// tell is where a real agent would add a message to the conversation.
+func (s *script) tell(advice string) {
+	fmt.Println("The model is told:", advice)
+	s.replies = append(s.replies, refund, done)
 }
 
 func next[T any](queue *[]T) T {

@@ -1,0 +1,106 @@
+//go:build integration
+
+package examples_test
+
+import (
+	"context"
+	"net"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/runfailure/runfailure/e2e/harness"
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
+
+var (
+	runTests = move{"Bash", `{"command":"make test"}`}
+	fixTests = move{"Bash", `{"command":"touch fixed"}`}
+	badEdit  = move{"Edit", `{"file_path":"absent.txt","old_string":"a","new_string":"b"}`}
+	sayDone  = move{}
+)
+
+// claudeCode is the real program with the example's settings, in a project whose tests fail.
+type claudeCode struct {
+	*scriptedModel
+	program, project string
+	env              []string
+}
+
+func newClaudeCode(t *testing.T, moves ...move) claudeCode {
+	t.Helper()
+	const how = "run this test with `make examples-claude-code`"
+	links, err := net.Interfaces()
+	require.NoError(t, err)
+	require.False(t, slices.ContainsFunc(links, func(link net.Interface) bool { return link.Flags&(net.FlagUp|net.FlagLoopback) == net.FlagUp }), how)
+	programs, _ := filepath.Glob(harness.Path(t, "_build/claude-code/node_modules/@anthropic-ai/claude-code-linux-*/claude"))
+	require.NotEmpty(t, programs, how)
+
+	home, project, model := t.TempDir(), t.TempDir(), &scriptedModel{moves: moves}
+	require.NoError(t, os.CopyFS(filepath.Join(home, ".claude"), os.DirFS(harness.Path(t, "examples/claude-code"))))
+	require.NoError(t, os.WriteFile(filepath.Join(project, "Makefile"), []byte("test:\n\ttest -e fixed\n"), 0o600))
+	server := httptest.NewServer(model)
+	t.Cleanup(server.Close)
+	return claudeCode{model, programs[0], project, []string{
+		"HOME=" + home, "TMPDIR=" + t.TempDir(), "PATH=" + harness.Path(t, "bin") + ":/usr/bin:/bin",
+		"ANTHROPIC_BASE_URL=" + server.URL, "ANTHROPIC_API_KEY=dummy",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1", "DO_NOT_TRACK=1",
+	}}
+}
+
+// turn returns the program's stream of events, which has the hook's warnings.
+func (c claudeCode) turn(t *testing.T, flags ...string) string {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), harness.Deadline)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, c.program, append(flags,
+		"--permission-mode", "default", "--allowedTools", "Bash,Edit,Agent", "--output-format", "stream-json", "--verbose", "-p", "Fix the tests.")...)
+	cmd.Dir, cmd.Env = c.project, c.env
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return string(output)
+}
+
+func TestClaudeCode(t *testing.T) {
+	// The example's addresses are free, since the test has a network of its own.
+	start := func(t *testing.T) backend {
+		t.Helper()
+		return startBackend(t, "receivers::otlp::protocols::http::endpoint: 127.0.0.1:4318", "exporters::run_store::endpoint: 127.0.0.1:4319")
+	}
+	t.Run("sent back to fix the tests", func(t *testing.T) {
+		claude, b := newClaudeCode(t, runTests, sayDone, fixTests, runTests), start(t)
+		assert.NotContains(t, claude.turn(t), "runfailure did not check")
+		assert.Equal(t, 1, claude.timesAdvised())
+		b.requireCheckedOnce(t, vocab.VerdictRecovered)
+	})
+	t.Run("stopped once if it cannot", func(t *testing.T) {
+		claude, b := newClaudeCode(t, runTests, sayDone, runTests), start(t)
+		assert.Contains(t, claude.turn(t), "runfailure: failed")
+		assert.Equal(t, 1, claude.timesAdvised())
+		b.requireCheckedOnce(t, vocab.VerdictFailed)
+	})
+	t.Run("without the hook", func(t *testing.T) {
+		claude, b := newClaudeCode(t, runTests, sayDone, fixTests, runTests), start(t)
+		claude.turn(t, "--settings", `{"disableAllHooks":true}`)
+		assert.Equal(t, vocab.VerdictFailed, b.onlyVerdict().Verdict)
+	})
+	t.Run("each turn stands alone", func(t *testing.T) {
+		claude := newClaudeCode(t, runTests, sayDone, sayDone, sayDone, badEdit, fixTests, sayDone)
+		start(t)
+		claude.turn(t)
+		assert.NotContains(t, claude.turn(t, "--continue"), "runfailure:", "a turn with no tool call")
+		assert.NotRegexp(t, "runfailure(:| did not)", claude.turn(t, "--continue"), "a turn with a call that has no span")
+		assert.Equal(t, 1, claude.timesAdvised())
+	})
+	t.Run("collector is away", func(t *testing.T) {
+		claude := newClaudeCode(t, runTests)
+		assert.Contains(t, claude.turn(t), "runfailure did not check this turn")
+		assert.Zero(t, claude.timesAdvised())
+	})
+}
