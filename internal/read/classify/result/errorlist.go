@@ -7,8 +7,8 @@ import (
 	"github.com/runfailure/runfailure/internal/read/literal"
 )
 
-// maxItems is how many results of a batch, or fields of a mutation, are looked at.
-const maxItems = 64
+// maxParts is how many objects inside one result, such as the items of a batch, are looked at.
+const maxParts = 256
 
 // readErrors heeds a list or a count of errors. Those that a read returns are what it looked up, unless they are GraphQL's.
 func (r *Reader) readErrors(found *Finding, f *fields) {
@@ -53,7 +53,7 @@ func hasValue(object literal.Value) bool {
 // readPayload looks into what a gateway passes on from the service behind it, and into the results of a batch.
 // Its own flag says only that it got an answer.
 func (r *Reader) readPayload(found *Finding, f *fields, depth int) {
-	if !r.isWrite() || depth >= maxEnvelopes {
+	if !r.isWrite() || depth >= maxEnvelopes || r.parts >= maxParts {
 		return
 	}
 	for _, inner := range [...]*literal.Value{&f.data, &f.response, &f.result} {
@@ -80,7 +80,7 @@ func (r *Reader) readBatch(found *Finding, list string, mayBeRows bool, depth in
 		return
 	}
 	items := literal.Open(list)
-	for range maxItems {
+	for ; r.parts < maxParts; r.parts++ {
 		item, _ := items.Item()
 		if item.Kind != literal.KindObject {
 			return
@@ -98,6 +98,7 @@ func (r *Reader) readBatch(found *Finding, list string, mayBeRows bool, depth in
 
 // readPart heeds only a flag, an HTTP status or a lone list of errors. A nested "error" or "status" is as likely to be a field of what was written.
 func (r *Reader) readPart(found *Finding, part literal.Value, depth int) {
+	r.parts++
 	var f fields
 	r.readFields(&f, part.Raw)
 	if r.isFalse(f.success) && (r.isSet(f.failure) || !f.message.Empty() || f.count == 1) {

@@ -60,6 +60,14 @@ func FuzzReadReply(f *testing.F) {
 	})
 }
 
+func TestADeepNestIsReadOnlyToALimit(t *testing.T) {
+	const levels = 100_000
+	text := strings.Repeat(`{"error":`, levels) + `{"code":404}` + strings.Repeat("}", levels)
+	found := new(Reader).Read(text, write)
+	assert.Equal(t, vocab.CauseResult, found.Cause)
+	assert.Zero(t, found.HTTPStatus)
+}
+
 func TestTablesAreWellFormed(t *testing.T) {
 	for _, list := range []*wordlist{
 		openings, failureClasses, complaints, refusals, refusalOpenings, placeholders, failedStatuses, statusLines, exitSpellings, headers, footers,
@@ -78,7 +86,7 @@ func TestTablesAreWellFormed(t *testing.T) {
 
 // BenchmarkRead shows that the time for each byte does not grow with a result's size.
 func BenchmarkRead(b *testing.B) {
-	for name, repeated := range map[string]string{"output": "2 failed, x\n", "nested": `{"data":`, "batch": `[{"results":`, "quoted": `"\"`} {
+	for name, repeated := range map[string]string{"output": "2 failed, x\n", "nested": `{"data":`, "batch": `[{"results":`, "error": `{"error":`} {
 		for size, bytes := range map[string]int{"64KiB": 64 << 10, "4MiB": 4 << 20} {
 			text := strings.Repeat(repeated, bytes/len(repeated))
 			b.Run(name+"/"+size, func(b *testing.B) {

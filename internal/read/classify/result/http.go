@@ -29,6 +29,8 @@ func (r *Reader) readHTTPStatus(found *Finding, f *fields, prose string) {
 		if value = f.code; value.Kind == literal.KindNone && f.failure.Kind == literal.KindObject {
 			var inner fields
 			r.readFields(&inner, f.failure.Raw)
+			// Going deeper would scan a nest of errors once for each level.
+			inner.failure = literal.Value{}
 			r.readHTTPStatus(found, &inner, prose)
 		}
 	}

@@ -96,6 +96,8 @@ type seen struct {
 	exited, settled bool
 	// unclosed is set when an object broke off, so that a flag at its end would be lost.
 	unclosed bool
+	// parts counts the objects inside it that were opened.
+	parts int
 	// streams are what a command printed, where the result has fields for that.
 	streams [2]literal.Value
 }
