@@ -17,6 +17,15 @@ processors:
   memory_limiter:
     check_interval: 1s
     limit_mib: ${env:MEMORY_LIMIT_MIB:-1024}
+  # A span that fits in no record would be lost, and its run judged without it.
+  transform/fit:
+    error_mode: ignore
+    trace_statements:
+      - conditions:
+          - Len(String(span.attributes)) + 10000 > ${env:KAFKA_SPLIT_BYTES:-${env:KAFKA_MAX_MESSAGE_BYTES:-990000}}
+        statements:
+          - truncate_all(span.attributes, 100000)
+          - set(span.attributes["kafka.truncated"], true)
 
 exporters:
   kafka:
@@ -57,7 +66,7 @@ service:
   pipelines:
     traces:
       receivers: [otlp]
-      processors: [memory_limiter]
+      processors: [memory_limiter, transform/fit]
       exporters: [kafka]
     metrics:
       receivers: [otlp]

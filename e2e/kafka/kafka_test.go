@@ -79,10 +79,30 @@ func TestATraceLargerThanARecordIsSplit(t *testing.T) {
 	assert.Empty(t, workload.FalseAllClears(runs, c.sink.Verdicts()))
 }
 
-func TestSenderHearsOfASpanThatIsTooLarge(t *testing.T) {
+func TestASpanLargerThanARecordIsCutAndStillJudged(t *testing.T) {
 	c := startCluster(t, 1, overrides{})
-	large := agenttest.LLM().With("gen_ai.input.messages", strings.Repeat("x", 1<<20))
-	require.ErrorContains(t, c.Try(agenttest.Batch(large.Spans(1, agenttest.Past)...)), "single span exceeds the max size limit")
+	const fits, tooLarge = 900_000, 3_000_000
+	prompt := func(size int) string { return strings.Repeat("x", size) }
+	script := agenttest.Run(agenttest.LLM().With("app.prompt", prompt(fits)), agenttest.FailedWrite("a.txt").With("app.prompt", prompt(tooLarge)))
+	runs := []workload.Run{{Key: workload.Key(1), Spans: script.Spans(1, agenttest.Past), Want: vocab.VerdictFailed}}
+	c.front.PostTraces(agenttest.Batch(runs[0].Spans...))
+
+	workload.AwaitWhole(t, runs, c.sink)
+	harness.Eventually(t, func(t *assert.CollectT) { assert.Zero(t, workload.MissingSpans(runs, c.sink)) })
+	marked := map[int]bool{}
+	for _, span := range c.sink.Spans() {
+		if text, ok := span.Attributes().Get("app.prompt"); ok {
+			_, marked[len(text.Str())] = span.Attributes().Get("kafka.truncated")
+		}
+	}
+	assert.Equal(t, map[int]bool{fits: false, 100_000: true}, marked)
+}
+
+func TestSenderHearsOfASpanThatCannotBeCutToFit(t *testing.T) {
+	c := startCluster(t, 1, overrides{})
+	large := agenttest.LLM().Threw("Error", strings.Repeat("x", 1<<20))
+	err := harness.NewSender(t, c.front.GRPC).Try(agenttest.Batch(large.Spans(1, agenttest.Past)...))
+	require.ErrorContains(t, err, "single span exceeds the max size limit")
 }
 
 // sendAround sends the load in real time, and calls event when half of it has been sent.
@@ -125,7 +145,8 @@ func TestABrokerRestartLosesNothing(t *testing.T) {
 			c.Send(batches[:half]...)
 			stop(broker.Process)
 			go func() { sent <- c.Try(batches[half:]...) }()
-			c.front.AwaitLog("Exporting failed", 1) // the sender is told, and retries
+			c.front.AwaitLog("unable to open connection to broker", 3)
+			require.Empty(t, sent, "the sender was answered while the broker was away")
 			broker.start()
 			require.NoError(t, <-sent)
 
