@@ -4,21 +4,40 @@ from dataclasses import dataclass
 
 from scenarios import Feature
 
-APPROVAL, CANCEL, LIMIT = Feature.APPROVAL, Feature.CANCEL, Feature.LIMIT
-NO_CONTENT, STREAM, SUBAGENT = Feature.NO_CONTENT, Feature.STREAM, Feature.SUBAGENT
-DIRECT, HOOK, OWN_FAILURE = Feature.DIRECT, Feature.HOOK, Feature.OWN_FAILURE
-USUAL = APPROVAL | CANCEL | LIMIT | NO_CONTENT | STREAM | SUBAGENT
-CREW = DIRECT | HOOK | LIMIT | NO_CONTENT | OWN_FAILURE | STREAM | SUBAGENT
-CLAUDE_CODE = CANCEL | HOOK | LIMIT | NO_CONTENT | SUBAGENT
+NO_CONTENT = Feature.NO_CONTENT
+BASIC = Feature.LIMIT | NO_CONTENT | Feature.SUBAGENT
+ASYNC = BASIC | Feature.APPROVAL | Feature.CANCEL | Feature.STREAM
 
 
 @dataclass(frozen=True)
 class Producer:
     driver: str  # a module of drivers/
     tracing: str  # a function of tracing.py
-    features: Feature  # those that the driver and the tracing support
     packages: str  # the framework first
+    lacks: Feature = Feature.NONE  # of its driver's features
+    blind: tuple[str, ...] = ()  # scenarios whose spans have no sign of the truth
 
+    @property
+    def features(self) -> Feature:
+        return DRIVERS[self.driver] & ~self.lacks
+
+
+DRIVERS = {
+    "adk": ASYNC & ~Feature.APPROVAL,
+    "agent_framework": ASYNC,
+    "agno": ASYNC & ~Feature.LIMIT,
+    "claude": BASIC | Feature.CANCEL | Feature.HOOK | Feature.STRUCTURED,
+    "crewai": ~(Feature.APPROVAL | Feature.CANCEL),
+    "langgraph": ASYNC | Feature.DIRECT | Feature.STRUCTURED,
+    "llamaindex": ASYNC | Feature.DIRECT | Feature.HANDOFF | Feature.STRUCTURED,
+    "llamaindex_react": ASYNC | Feature.DIRECT | Feature.HANDOFF,
+    "openai_agents": ASYNC | Feature.DIRECT | Feature.HANDOFF | Feature.STRUCTURED,
+    "pydantic_ai": ASYNC | Feature.STRUCTURED,
+    "smolagents": BASIC,
+    "smolagents_code": BASIC,
+    "spring_ai": BASIC | Feature.DIRECT | Feature.STREAM | Feature.STRUCTURED,
+    "strands": Feature.CANCEL | Feature.STREAM | Feature.SUBAGENT,
+}
 
 LANGGRAPH = "langgraph==1.3.6 langchain==1.7.1 langchain-openai==1.8.11"
 AGENTS = "openai-agents==0.28.0"
@@ -31,62 +50,45 @@ MLFLOW = "mlflow-skinny==3.18.2"
 SMOLAGENTS = "smolagents[openai]==1.26.0 openinference-instrumentation-smolagents==0.1.43"
 
 PRODUCERS = {
-    "crewai": Producer("crewai", "crewai", CREW, CREWAI_TRACED),
-    "crewai-events": Producer("crewai", "crewai_events", CREW, CREWAI_TRACED),
-    "llamaindex": Producer("llamaindex", "llamaindex", DIRECT | USUAL, LLAMA),
-    "llamaindex-react": Producer("llamaindex_react", "llamaindex", DIRECT | USUAL, LLAMA),
-    "mlflow-crewai": Producer("crewai", "mlflow_crewai", CREW & ~NO_CONTENT, f"{CREWAI} {MLFLOW}"),
-    "mlflow-pydantic-ai": Producer("pydantic_ai", "mlflow_pydantic_ai", USUAL & ~NO_CONTENT, f"{PYDANTIC_AI} {MLFLOW}"),
-    "mlflow-langgraph": Producer(
-        "langgraph", "mlflow_langchain", DIRECT | USUAL & ~NO_CONTENT, f"{LANGGRAPH} {MLFLOW}"
-    ),
-    "mlflow-openai-agents": Producer(
-        "openai_agents", "mlflow_openai", DIRECT | USUAL & ~NO_CONTENT, f"{AGENTS} {MLFLOW}"
-    ),
-    "claude-agent-sdk": Producer("claude", "claude", CLAUDE_CODE, CLAUDE),
+    "crewai": Producer("crewai", "crewai", CREWAI_TRACED),
+    "crewai-events": Producer("crewai", "crewai_events", CREWAI_TRACED, blind=("truncated",)),
+    "llamaindex": Producer("llamaindex", "llamaindex", LLAMA),
+    "llamaindex-react": Producer("llamaindex_react", "llamaindex", LLAMA),
+    "mlflow-crewai": Producer("crewai", "mlflow_crewai", f"{CREWAI} {MLFLOW}", lacks=NO_CONTENT),
+    "mlflow-pydantic-ai": Producer("pydantic_ai", "mlflow_pydantic_ai", f"{PYDANTIC_AI} {MLFLOW}", lacks=NO_CONTENT),
+    "mlflow-langgraph": Producer("langgraph", "mlflow_langchain", f"{LANGGRAPH} {MLFLOW}", lacks=NO_CONTENT),
+    "mlflow-openai-agents": Producer("openai_agents", "mlflow_openai", f"{AGENTS} {MLFLOW}", lacks=NO_CONTENT),
+    "claude-agent-sdk": Producer("claude", "claude", CLAUDE),
     "claude-agent-sdk-openinference": Producer(
-        "claude",
-        "claude_openinference",
-        CLAUDE_CODE,
-        f"{CLAUDE} openinference-instrumentation-claude-agent-sdk==0.1.22",
+        "claude", "claude_openinference", f"{CLAUDE} openinference-instrumentation-claude-agent-sdk==0.1.22"
     ),
-    # Its releases are in spring-ai/pom.xml.
-    "spring-ai": Producer("spring_ai", "spring_ai", DIRECT | NO_CONTENT | STREAM | SUBAGENT, ""),
-    "pydantic-ai": Producer("pydantic_ai", "pydantic_ai", USUAL, PYDANTIC_AI),
+    "spring-ai": Producer("spring_ai", "spring_ai", ""),  # its releases are in spring-ai/pom.xml
+    "pydantic-ai": Producer("pydantic_ai", "pydantic_ai", PYDANTIC_AI),
     "langgraph-openinference": Producer(
-        "langgraph",
-        "langchain_openinference",
-        DIRECT | USUAL,
-        f"{LANGGRAPH} openinference-instrumentation-langchain==0.1.90",
+        "langgraph", "langchain_openinference", f"{LANGGRAPH} openinference-instrumentation-langchain==0.1.90"
     ),
     "langgraph-openllmetry": Producer(
-        "langgraph",
-        "langchain_openllmetry",
-        DIRECT | USUAL,
-        f"{LANGGRAPH} opentelemetry-instrumentation-langchain==0.62.4",
+        "langgraph", "langchain_openllmetry", f"{LANGGRAPH} opentelemetry-instrumentation-langchain==0.62.4"
     ),
-    "langgraph-langsmith": Producer("langgraph", "langsmith", DIRECT | USUAL, f"{LANGGRAPH} langsmith[otel]==0.18.3"),
-    "langgraph-langfuse": Producer("langgraph", "langfuse", DIRECT | USUAL, f"{LANGGRAPH} langfuse==5.3.0"),
+    "langgraph-langsmith": Producer("langgraph", "langsmith", f"{LANGGRAPH} langsmith[otel]==0.18.3"),
+    "langgraph-langfuse": Producer("langgraph", "langfuse", f"{LANGGRAPH} langfuse==5.3.0"),
     "openai-agents-openinference": Producer(
-        "openai_agents",
-        "agents_openinference",
-        DIRECT | USUAL,
-        f"{AGENTS} openinference-instrumentation-openai-agents==2.6.0",
+        "openai_agents", "agents_openinference", f"{AGENTS} openinference-instrumentation-openai-agents==2.6.0"
     ),
     "openai-agents-openllmetry": Producer(
-        "openai_agents",
-        "agents_openllmetry",
-        DIRECT | USUAL,
-        f"{AGENTS} opentelemetry-instrumentation-openai-agents==0.62.4",
+        "openai_agents", "agents_openllmetry", f"{AGENTS} opentelemetry-instrumentation-openai-agents==0.62.4"
     ),
-    "strands": Producer("strands", "provider", CANCEL | STREAM | SUBAGENT, "strands-agents[openai]==1.70.0"),
-    "smolagents-toolcalling": Producer("smolagents", "smolagents", LIMIT | NO_CONTENT | SUBAGENT, SMOLAGENTS),
-    "smolagents-code": Producer("smolagents_code", "smolagents", LIMIT | NO_CONTENT | SUBAGENT, SMOLAGENTS),
-    "google-adk": Producer("adk", "adk", USUAL & ~APPROVAL, "google-adk==2.17.1"),
+    "strands": Producer("strands", "provider", "strands-agents[openai]==1.70.0"),
+    "smolagents-toolcalling": Producer("smolagents", "smolagents", SMOLAGENTS),
+    "smolagents-code": Producer("smolagents_code", "smolagents", SMOLAGENTS),
+    "google-adk": Producer("adk", "adk", "google-adk==2.17.1"),
     "agent-framework": Producer(
-        "agent_framework", "agent_framework", USUAL, "agent-framework-core==1.26.0 agent-framework-openai==1.18.2"
+        "agent_framework",
+        "agent_framework",
+        "agent-framework-core==1.26.0 agent-framework-openai==1.18.2",
+        blind=("max_turns",),
     ),
     "agno": Producer(
-        "agno", "agno", USUAL & ~LIMIT, "agno==3.1.10 openai==3.76.1 openinference-instrumentation-agno==1.0.15"
+        "agno", "agno", "agno==3.1.10 openai==3.76.1 openinference-instrumentation-agno==1.0.15", blind=("truncated",)
     ),
 }

@@ -13,7 +13,7 @@ from scenarios import SCENARIOS, Feature
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 # Each framework allows its own range of these.
-TELEMETRY = ["opentelemetry-sdk<1.47", "opentelemetry-exporter-otlp-proto-http<1.47"]
+SHARED = ["opentelemetry-sdk<1.47", "opentelemetry-exporter-otlp-proto-http<1.47", "pydantic<3"]
 # Namespaces of its own: only loopback is reachable, and no process outlives the capture.
 ISOLATED = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc"]
 ISOLATED += ["sh", "-c", 'ip link set lo up && exec env -i "$@"', "sh"]
@@ -31,7 +31,7 @@ NO_USAGE_REPORTS = [
 def install(name: str, work: Path) -> Path:
     venv, packages = work / "venvs" / name, PRODUCERS[name].packages.split()
     subprocess.run(["uv", "venv", "-q", "--allow-existing", "--python", sys.executable, venv], check=True)
-    subprocess.run(["uv", "pip", "install", "-q", "--python", venv, *packages, *TELEMETRY], check=True)
+    subprocess.run(["uv", "pip", "install", "-q", "--python", venv, *packages, *SHARED], check=True)
     if (pom := HERE / name / "pom.xml").exists():
         subprocess.run(["mvn", "-q", "-B", "-f", pom, f"-Dcapture.build={venv}/java", "package"], check=True)
     return venv / "bin/python"
@@ -55,11 +55,19 @@ def capture(name: str, scenarios: list[str], work: Path) -> None:
                 subprocess.run(command, cwd=home, stdin=subprocess.DEVNULL, stdout=output, stderr=output, timeout=900)
 
 
+def keep(name: str, work: Path) -> None:
+    """Replaces the captures that are golden tests."""
+    for kept in (ROOT / "testdata/live" / name).glob("*.jsonl"):
+        if (made := work / name / kept.name).exists():
+            shutil.copy(made, kept)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("producers", nargs="*", metavar="PRODUCER", help=f"default: all of {', '.join(PRODUCERS)}")
     parser.add_argument("--scenario", action="append", choices=SCENARIOS, metavar="NAME", help="only this one")
     parser.add_argument("--score", action="store_true", help="judge the last captures again, and run nothing")
+    parser.add_argument("--keep", action="store_true", help="replace the captures in testdata/live")
     parser.add_argument("--work", type=Path, default=ROOT / "_build/capture", help="for environments and captures")
     options = parser.parse_args()
     work = options.work.resolve()
@@ -74,6 +82,8 @@ def main() -> int:
         if not options.score:
             print(f"Capturing {name}", file=sys.stderr)
             capture(name, scenarios, work)
+        if options.keep:
+            keep(name, work)
         results[name] = [score.judge(ROOT / "bin/runfailure", work / name, each) for each in scenarios]
     return score.report(results)
 

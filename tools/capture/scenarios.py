@@ -16,11 +16,13 @@ class Feature(Flag):
     APPROVAL = auto()  # update_issue waits for a person
     CANCEL = auto()  # the caller gives up during a tool call
     DIRECT = auto()  # the result of update_issue is the run's answer
+    HANDOFF = auto()  # a second agent takes over
     HOOK = auto()  # a policy refuses update_issue
     LIMIT = auto()  # the framework stops after MAX_TURNS
     NO_CONTENT = auto()  # arguments and results are not recorded
     OWN_FAILURE = auto()  # a tool returns the framework's own value for a failure, and does not throw
     STREAM = auto()
+    STRUCTURED = auto()  # the answer is a Report
     SUBAGENT = auto()  # the tool `delegate` runs a second agent
 
 
@@ -88,6 +90,8 @@ FAILS, REDO = write("a.md", LOCKED), write("a.md", content="second draft")
 STATUS, CLOSE = shell("git status", "exit code 0\nclean"), issue({"isError": False, "state": "closed"})
 TESTS_FAIL = shell("pytest", "exit code 1\n3 failed")
 NO_CONTENT_GIVEN = call("write_file", None, path="a.md")
+HAND_OVER = call("handoff", None, to_agent="writer", reason="It writes")
+REPORT = Turn(text=json.dumps({"summary": DONE.text}))
 DELEGATE = call("delegate", None, task="Write a.md")
 CUT_OFF = Turn(text="I wrote the file and th", truncated=True)
 
@@ -121,6 +125,10 @@ SCENARIOS = {
     "stream_unredone": script("failed", FAILS, needs=Feature.STREAM),
     "subagent": script("failed", DELEGATE, FAILS, DONE, DONE, needs=Feature.SUBAGENT),
     "subagent_clean": script("clean", DELEGATE, write("a.md"), DONE, DONE, needs=Feature.SUBAGENT),
+    "handoff_clean": script("clean", STATUS, HAND_OVER, write("a.md"), needs=Feature.HANDOFF),
+    "handoff_unredone": script("failed", FAILS, HAND_OVER, write("b.md"), needs=Feature.HANDOFF),
+    "structured_clean": script("clean", write("a.md"), REPORT, needs=Feature.STRUCTURED),
+    "structured_unredone": script("failed", FAILS, REPORT, needs=Feature.STRUCTURED),
     "approval_pending": script("waiting", CLOSE, needs=Feature.APPROVAL),
     "approval_resumed": replace(script("clean", CLOSE, needs=Feature.APPROVAL), approve=True),
     "approval_denied": replace(
@@ -129,6 +137,7 @@ SCENARIOS = {
     "direct_result": script("clean", write("a.md"), CLOSE, needs=Feature.DIRECT),
     "hook_denied": script("clean", write("a.md"), CLOSE, Turn(text="It stays open"), needs=Feature.HOOK),
     "own_failure": script("failed", FAILS, needs=Feature.OWN_FAILURE),
+    "own_failure_retried": script("recovered", write("b.md"), FAILS, write("a.md"), needs=Feature.OWN_FAILURE),
     "no_content": script("failed", FAILS, write("b.md"), needs=Feature.NO_CONTENT),
     "no_content_clean": script("clean", write("a.md"), STATUS, needs=Feature.NO_CONTENT),
 }

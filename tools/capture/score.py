@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+from producers import PRODUCERS
 from scenarios import SCENARIOS, Feature
 
 ALL_CLEAR = {"clean", "recovered"}
@@ -56,13 +57,19 @@ def judge(runfailure: Path, folder: Path, name: str) -> Result:
 
 
 def report(results: dict[str, list[Result]]) -> int:
-    """Prints what is not exact, and a table. The exit code is 1 for a false all-clear or a broken capture."""
+    """Prints what is not exact, and a table. The exit code is 1 for a broken capture or an avoidable all-clear."""
     rows = [["Producer", "Captures", *(grade.value.capitalize() for grade in Grade)], ["---"] * (2 + len(Grade))]
+    failed = False
     for producer, each in results.items():
         for result in each:
+            blind = result.scenario in PRODUCERS[producer].blind
+            failed |= result.grade is Grade.BROKEN or (result.grade is Grade.CLEARED and not blind)
             if result.grade is not Grade.EXACT:
-                print(f"{producer}/{result.scenario}: {result.grade.value}: {result.detail}")
+                print(
+                    f"{producer}/{result.scenario}: {result.grade.value}: {result.detail}",
+                    *["(not in the spans)"] * blind,
+                )
         counts = Counter(result.grade for result in each)
         rows.append([producer, str(len(each)), *(str(counts[grade]) for grade in Grade)])
     print("", *(f"| {' | '.join(row)} |" for row in rows), sep="\n")
-    return any(result.grade in (Grade.CLEARED, Grade.BROKEN) for each in results.values() for result in each)
+    return failed

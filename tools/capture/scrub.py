@@ -25,11 +25,14 @@ def vendor_prompts(requests: Iterable[dict[str, Any]]) -> list[str]:
     found: set[str] = set()
     for request in requests:
         messages = request.get("messages") or request.get("input") or []
-        ours = [m for m in messages if m.get("role") in ("system", "developer") or PROMPT in json.dumps(m)]
+        ours = [m for m in messages if m.get("role") in ("system", "developer")]
+        ours += [m for m in messages if m.get("role") == "user"][:1]
         found.update(
             texts([ours, *(request.get(key) for key in ("system", "instructions", "systemInstruction", "tools"))])
         )
-    prose = (text.strip() for text in found if len(text) > len(INSTRUCTIONS + PROMPT))
+    # Spans also hold the lines that a prompt was put together from.
+    lines = {line for text in found for line in text.splitlines()}
+    prose = (text.strip() for text in found | lines if len(text) > len(INSTRUCTIONS + PROMPT))
     return sorted(prose, key=len, reverse=True)
 
 

@@ -15,10 +15,12 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 import apis
 from apis import Json
-from scenarios import DONE, Turn
+from scenarios import DONE, REPORT, Call, Turn
 
 SIGNALS = {"traces": ExportTraceServiceRequest, "logs": ExportLogsServiceRequest}
 APIS = {"completions": apis.chat_completions, "responses": apis.responses, "messages": apis.messages}
+# The tools through which frameworks take structured output.
+REPORT_TOOLS = {"Report", "final_result", "StructuredOutput"}
 
 
 class Server(ThreadingHTTPServer):
@@ -59,6 +61,8 @@ class Handler(BaseHTTPRequestHandler):
         offers_tools = request.get("tools") and request.get("tool_choice") != "none"
         aside = not offers_tools and (leaf == "messages" or self.server.turns[0].calls)
         turn = DONE if aside else self.server.next_turn()
+        if turn == REPORT:
+            turn = report(request)
         if turn.status != 200:
             kind, message = (
                 ("rate_limit_error", "Rate limit reached")
@@ -97,6 +101,15 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
+
+
+def report(request: Json) -> Turn:
+    """Structured output goes to the tool for it, once, or else in the reply's text."""
+    offered = {tool.get("function", tool).get("name") for tool in request.get("tools", [])} & REPORT_TOOLS
+    if not offered:
+        return REPORT
+    name = offered.pop()
+    return DONE if f'"name": "{name}"' in json.dumps(request["messages"]) else Turn((Call(name, REPORT.text),))
 
 
 def with_hex_ids(fields: Json) -> Json:

@@ -8,12 +8,18 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from pydantic import BaseModel
+
 from scenarios import Call, Feature, Scenario
 
 Tool = Callable[..., Any]
 
 _scripted: list[Call] = []
 _cancel = threading.Event()
+
+
+class Report(BaseModel):
+    summary: str
 
 
 def begin(scenario: Scenario) -> None:
@@ -63,6 +69,10 @@ def needs_approval(tool: Tool, scenario: Scenario) -> bool:
 
 def is_direct(tool: Tool, scenario: Scenario) -> bool:
     return tool is update_issue and Feature.DIRECT in scenario.needs
+
+
+def report_type(scenario: Scenario) -> type[Report] | None:
+    return Report if Feature.STRUCTURED in scenario.needs else None
 
 
 def catching(tool: Tool, handle: Callable[[Exception], object]) -> Tool:

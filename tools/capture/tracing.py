@@ -168,7 +168,7 @@ def smolagents(content: bool) -> Flush:
 
 
 def adk(content: bool) -> Flush:
-    switch(content, "ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS")
+    os.environ["OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"] = "SPAN_ONLY" if content else "NO_CONTENT"
     return provider(content)
 
 

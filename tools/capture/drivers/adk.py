@@ -1,3 +1,5 @@
+import asyncio
+import functools
 import uuid
 
 from google.adk.agents import Agent, RunConfig
@@ -8,13 +10,23 @@ from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
 from tools import TOOLS, Tool, run_until_cancelled
 
 
+def threaded(tool: Tool) -> Tool:
+    """ADK calls a plain function on the event loop, where nothing could cancel it."""
+
+    @functools.wraps(tool)
+    async def wait(**arguments: object) -> object:
+        return await asyncio.to_thread(tool, **arguments)
+
+    return wait
+
+
 def run(scenario: Scenario) -> None:
     async def ask(name: str, prompt: str, *more: Tool) -> str:
         agent = Agent(
             name=name,
             model="gemini-2.5-flash",
             instruction=INSTRUCTIONS,
-            tools=[*TOOLS, *more],
+            tools=[*map(threaded, TOOLS), *more],
             on_tool_error_callback=lambda error, **_: {"status": "error", "message": str(error)},
         )
         config = RunConfig(

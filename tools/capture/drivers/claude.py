@@ -7,7 +7,7 @@ from typing import Any
 import claude_agent_sdk as sdk
 
 from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Call, Feature, Scenario, Turn
-from tools import TOOLS, Tool, run_until_cancelled
+from tools import TOOLS, Tool, report_type, run_until_cancelled
 
 
 def reword(turn: Turn) -> list[Turn]:
@@ -36,6 +36,7 @@ async def refuse(*_: object) -> object:
 def run(scenario: Scenario) -> None:
     server = sdk.create_sdk_mcp_server("app", tools=[served(each) for each in TOOLS])
     server["instance"].middleware.clear()  # or MCP's own tracing tells of each call again, in a trace of its own
+    report = report_type(scenario)
     options = sdk.ClaudeAgentOptions(
         model="claude-sonnet-4-5",
         system_prompt=INSTRUCTIONS,
@@ -47,6 +48,7 @@ def run(scenario: Scenario) -> None:
         hooks={"PreToolUse": [sdk.HookMatcher("mcp__app__update_issue", [refuse])]}
         if Feature.HOOK in scenario.needs
         else None,
+        output_format={"type": "json_schema", "schema": report.model_json_schema()} if report else None,
         env={"CLAUDE_CODE_MAX_RETRIES": "1"},
     )
 

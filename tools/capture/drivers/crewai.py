@@ -6,11 +6,13 @@ from crewai.hooks import clear_before_tool_call_hooks, register_before_tool_call
 from crewai.tools import tool
 from crewai.tools.tool_failure import ToolFailure
 
-from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Call, Feature, Scenario, Turn
-from tools import TOOLS, Tool, catching, is_direct
+from scenarios import HAND_OVER, INSTRUCTIONS, MAX_TURNS, PROMPT, Call, Feature, Scenario, Turn
+from tools import TOOLS, Tool, catching, is_direct, report_type
 
 
 def reword(turn: Turn) -> list[Turn]:
+    if turn is HAND_OVER:  # the first task ends
+        return [Turn(text="Over to the writer")]
     arguments = json.dumps({"task": "Write a.md", "context": "Notes", "coworker": "writer"})
     calls = (Call("delegate_work_to_coworker", arguments) if c.tool == "delegate" else c for c in turn.calls)
     return [replace(turn, calls=tuple(calls))]
@@ -36,6 +38,15 @@ def run(scenario: Scenario) -> None:
     clear_before_tool_call_hooks()
     if Feature.HOOK in scenario.needs:
         register_before_tool_call_hook(lambda call: call.tool_name != "update_issue")
-    maintainer = agent("maintainer", Feature.SUBAGENT in scenario.needs)
-    task = Task(name="notes", description=PROMPT, expected_output="A report", agent=maintainer)
-    Crew(name="notes", agents=[maintainer, agent("writer", False)], tasks=[task]).kickoff()
+    agents = [agent("maintainer", Feature.SUBAGENT in scenario.needs), agent("writer", False)]
+    tasks = [
+        Task(
+            name="notes",
+            description=PROMPT,
+            expected_output="A report",
+            agent=each,
+            output_pydantic=report_type(scenario),
+        )
+        for each in agents[: 2 if Feature.HANDOFF in scenario.needs else 1]
+    ]
+    Crew(name="notes", agents=agents, tasks=tasks).kickoff()

@@ -3,6 +3,7 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, ToolRetryMiddleware
+from langchain.agents.structured_output import ToolStrategy
 from langchain.tools import tool
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
@@ -10,7 +11,7 @@ from langgraph.types import Command
 
 import tracing
 from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
-from tools import TOOLS, Tool, is_direct, run_until_cancelled
+from tools import TOOLS, Tool, is_direct, report_type, run_until_cancelled
 
 
 def run(scenario: Scenario) -> None:
@@ -26,6 +27,7 @@ def run(scenario: Scenario) -> None:
             name=name,
             system_prompt=INSTRUCTIONS,
             middleware=middleware,
+            response_format=ToolStrategy(report) if (report := report_type(scenario)) else None,
             checkpointer=InMemorySaver(),
         )
 

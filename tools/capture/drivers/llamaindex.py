@@ -2,13 +2,13 @@ import asyncio
 import os
 from typing import Any
 
-from llama_index.core.agent.workflow import FunctionAgent
+from llama_index.core.agent.workflow import AgentWorkflow, FunctionAgent
 from llama_index.core.tools import FunctionTool
 from llama_index.core.workflow import Context, HumanResponseEvent, InputRequiredEvent
 from llama_index.llms.openai_like import OpenAILike
 
 from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
-from tools import TOOLS, Tool, is_direct, needs_approval, run_until_cancelled, update_issue
+from tools import TOOLS, Tool, is_direct, needs_approval, report_type, run_until_cancelled, update_issue
 
 # A run waits inside its event loop, and closing that would cancel it.
 PAUSED: list[asyncio.AbstractEventLoop] = []
@@ -38,7 +38,13 @@ def run(scenario: Scenario, kind: Any = FunctionAgent) -> None:
             for each in (*TOOLS, *more)
         ]
         return kind(
-            name=name, llm=llm, tools=tools, system_prompt=INSTRUCTIONS, streaming=Feature.STREAM in scenario.needs
+            name=name,
+            description="Keeps notes",
+            llm=llm,
+            tools=tools,
+            system_prompt=INSTRUCTIONS,
+            streaming=Feature.STREAM in scenario.needs,
+            output_cls=report_type(scenario),
         )
 
     async def delegate(task: str) -> str:
@@ -46,9 +52,10 @@ def run(scenario: Scenario, kind: Any = FunctionAgent) -> None:
         return str(await agent("writer").run(task))
 
     async def main() -> None:
-        handler = agent("maintainer", delegate).run(
-            PROMPT, max_iterations=MAX_TURNS if Feature.LIMIT in scenario.needs else 20
-        )
+        workflow = agent("maintainer", delegate)
+        if Feature.HANDOFF in scenario.needs:
+            workflow = AgentWorkflow([workflow, agent("writer")], root_agent="maintainer")
+        handler = workflow.run(PROMPT, max_iterations=MAX_TURNS if Feature.LIMIT in scenario.needs else 20)
         try:
             async for event in handler.stream_events():
                 if isinstance(event, InputRequiredEvent):

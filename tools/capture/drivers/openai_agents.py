@@ -1,14 +1,25 @@
 from agents import Agent, Runner, function_tool
 
-from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
-from tools import TOOLS, Tool, is_direct, needs_approval, run_until_cancelled
+from scenarios import HAND_OVER, INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario, Turn, call
+from tools import TOOLS, Tool, is_direct, needs_approval, report_type, run_until_cancelled
+
+
+def reword(turn: Turn) -> list[Turn]:
+    return [call("transfer_to_writer", None) if turn is HAND_OVER else turn]
 
 
 def run(scenario: Scenario) -> None:
     def agent(name: str, *more: Tool) -> Agent:
         tools = [function_tool(each, needs_approval=needs_approval(each, scenario)) for each in (*TOOLS, *more)]
         stop = {"stop_at_tool_names": [each.__name__ for each in TOOLS if is_direct(each, scenario)]}
-        return Agent(name=name, model="gpt-4o", instructions=INSTRUCTIONS, tools=tools, tool_use_behavior=stop)
+        return Agent(
+            name=name,
+            model="gpt-4o",
+            instructions=INSTRUCTIONS,
+            tools=tools,
+            tool_use_behavior=stop,
+            output_type=report_type(scenario),
+        )
 
     async def delegate(task: str) -> str:
         """Hand a task to the writer."""
@@ -16,6 +27,8 @@ def run(scenario: Scenario) -> None:
 
     async def main() -> None:
         maintainer = agent("maintainer", delegate)
+        if Feature.HANDOFF in scenario.needs:
+            maintainer.handoffs.append(agent("writer"))
         if Feature.STREAM in scenario.needs:
             async for _ in Runner.run_streamed(maintainer, PROMPT).stream_events():
                 pass

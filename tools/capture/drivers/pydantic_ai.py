@@ -21,7 +21,7 @@ def run(scenario: Scenario) -> None:
             name=name,
             instructions=INSTRUCTIONS,
             tools=[*own, *more],
-            output_type=[str, DeferredToolRequests],
+            output_type=[tools.report_type(scenario) or str, DeferredToolRequests],
         )
 
     async def delegate(task: str) -> str:

@@ -3,11 +3,11 @@ import json
 import subprocess
 import sys
 
-from scenarios import INSTRUCTIONS, PROMPT, Feature, Scenario
+from scenarios import INSTRUCTIONS, MAX_TURNS, PROMPT, Feature, Scenario
 from tools import perform
 
 JAVA = subprocess.Popen(
-    ["java", "-XX:TieredStopAtLevel=1", "-jar", f"{sys.prefix}/java/agent.jar"],
+    ["java", "-XX:TieredStopAtLevel=1", f"-DMAX_TURNS={MAX_TURNS}", "-jar", f"{sys.prefix}/java/agent.jar"],
     stdin=subprocess.PIPE,
     stdout=subprocess.PIPE,
     text=True,
@@ -19,8 +19,8 @@ def tell(**message: object) -> None:
 
 
 def run(scenario: Scenario) -> None:
-    stream, direct = Feature.STREAM in scenario.needs, Feature.DIRECT in scenario.needs
-    tell(instructions=INSTRUCTIONS, prompt=PROMPT, stream=stream, direct=direct, underHttp=scenario.under_http)
+    needs = [feature.name for feature in Feature if feature in scenario.needs]
+    tell(instructions=INSTRUCTIONS, prompt=PROMPT, needs=needs, underHttp=scenario.under_http)
     assert JAVA.stdout
     while "tool" in (message := json.loads(JAVA.stdout.readline())):
         try:

@@ -6,6 +6,7 @@ import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.io.PrintStream;
 import java.util.Map;
 import java.util.Scanner;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.tool.annotation.Tool;
@@ -20,7 +21,9 @@ public class Agent {
   private static final PrintStream OUT = System.out;
   private static final JsonMapper JSON = new JsonMapper();
 
-  record Run(String instructions, String prompt, boolean stream, boolean direct, boolean underHttp) {}
+  record Run(String instructions, String prompt, Set<String> needs, boolean underHttp) {}
+
+  record Report(String summary) {}
 
   record Answer(Object result, String error) {}
 
@@ -31,21 +34,27 @@ public class Agent {
     while (IN.hasNextLine()) {
       var run = JSON.readValue(IN.nextLine(), Run.class);
       var registry = run.underHttp() ? context.getBean(ObservationRegistry.class) : ObservationRegistry.NOOP;
-      var issues = run.direct() ? new DirectIssues() : new Issues();
+      var issues = run.needs().contains("DIRECT") ? new DirectIssues() : new Issues();
       var request = client.prompt(run.prompt()).system(run.instructions()).tools(new Tools(client), issues);
       var raised = false;
       try {
-        Observation.createNotStarted("POST /chat", registry)
-            .observe(() -> run.stream() ? request.stream().content().blockLast() : request.call().content());
+        Observation.createNotStarted("POST /chat", registry).observe(() -> ask(request, run));
       } catch (RuntimeException e) {
         e.printStackTrace();
         raised = true;
       }
-      Thread.sleep(run.stream() ? 1000 : 0); // a stream's spans end after its last element
+      Thread.sleep(run.needs().contains("STREAM") ? 1000 : 0); // a stream's spans end after its last element
       context.getBean(SdkTracerProvider.class).forceFlush().join(30, TimeUnit.SECONDS);
       OUT.println(JSON.writeValueAsString(Map.of("raised", raised)));
     }
     System.exit(SpringApplication.exit(context));
+  }
+
+  private static Object ask(ChatClient.ChatClientRequestSpec request, Run run) {
+    if (run.needs().contains("STREAM")) {
+      return request.stream().content().blockLast();
+    }
+    return run.needs().contains("STRUCTURED") ? request.call().entity(Report.class) : request.call().content();
   }
 
   record Issues() {
