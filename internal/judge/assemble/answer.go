@@ -124,10 +124,6 @@ func (a *answer) call(byStart []*Call) *Call {
 
 // explain stands in for the result of a span that has none.
 func (a *answer) explain(call *Call) {
-	if a.Final {
-		tool := *call.Tool
-		tool.Action.Final, call.Tool = true, &tool
-	}
 	own := &call.Result
 	isRuled := own.Basis == vocab.BasisDeclared || own.Basis == vocab.BasisOKWhen
 	switch {

@@ -14,8 +14,12 @@ func init() {
 }
 
 func readClaudeAgent(s *span) {
-	isSubagent := s.has(inferenceAgent...)
-	if s.claim(openInferenceKind(s)) != record.KindAgent || isSubagent {
+	if s.claim(openInferenceKind(s)) != record.KindAgent {
+		return
+	}
+	// A subagent is named after the tool that started it, which is no name for the run.
+	if s.has(inferenceAgent...) {
+		s.forget(inferenceAgent...)
 		return
 	}
 	// Both come with the query's last message.

@@ -29,6 +29,7 @@ func readCrewAI(s *span) {
 	case record.KindTool:
 		readCrewTool(s)
 	case record.KindAgent:
+		s.Role = record.RoleDirect // at its step limit it asks for an answer, so only result_as_answer ends it on a tool
 		s.readCrewTask(s.text(inferenceOutput))
 	default:
 	}
@@ -58,16 +59,12 @@ func isCrewFailure(object string) bool {
 	return false
 }
 
-// readCrewTask reads a TaskOutput, which ends with the task's messages and the calls that failed in it.
+// readCrewTask reads a TaskOutput, which ends with the calls that failed in the task.
 func (s *span) readCrewTask(output string) {
 	if !strings.HasPrefix(output, `{"description"`) {
 		return
 	}
-	before, failures, _ := strings.Cut(endOf(output), `, "tool_failures": `)
-	// A task ends on a tool's message when that tool has result_as_answer.
-	if last := inJSON(before + "}").last(); last.field("role").str() == "tool" {
-		s.answer(Answer{Call: Call{Tool: last.field("name").str(), ID: last.field("tool_call_id").str()}, Final: true})
-	}
+	_, failures, _ := strings.Cut(endOf(output), `, "tool_failures": `)
 	for list := literal.Elements(failures); list.Next(); {
 		if failure := literal.Field(list.Value, "failure"); isCrewFailure(failure) {
 			s.answer(Answer{

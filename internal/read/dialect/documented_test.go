@@ -137,6 +137,16 @@ var documentedExamples = map[string]example{
 		attrs: attrs{"gen_ai.operation.name": "call_llm", "gen_ai.output": `[{"tool.name":"save","tool.args":"{}"}]`},
 		want:  "any-agent llm ok asks save({})",
 	},
+	"llamaindex reply that asks for no action": {
+		scope: "openinference.instrumentation.llama_index", name: "ReActOutputParser.parse", exception: "ValueError",
+		attrs: attrs{"openinference.span.kind": "CHAIN", "input.value": `{"output":"Action: None\nAction Input: {}"}`},
+		want:  "llamaindex step error",
+	},
+	"crewai result that has a reason": {
+		scope: "openinference.instrumentation.crewai",
+		attrs: attrs{"openinference.span.kind": "TOOL", "tool.name": "get", "output.value": `{"message":"x","reason":"exception"}`},
+		want:  `crewai tool ok get(?) -> {"message":"x","reason":"exception"}`,
+	},
 	"crewai tool": {
 		scope: "openinference.instrumentation.crewai",
 		attrs: attrs{"openinference.span.kind": "TOOL", "tool.name": "save", "input.value": `{"tool_string":"Thought","calling":"tool_name='save' arguments={'a': 1}"}`},

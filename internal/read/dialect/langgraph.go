@@ -52,7 +52,7 @@ func (s *span) readChain(input, output string) {
 	}
 	// create_agent's model node answers a call itself only when that carries the structured output.
 	for i := range s.Answers {
-		s.Answers[i].Final = s.Answers[i].Final || isAnswered
+		s.Answers[i].Final = isAnswered
 	}
 	if strings.Contains(end, `"invalid_tool_call"`) {
 		s.readInvalidCalls(output)

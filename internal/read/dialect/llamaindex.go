@@ -41,6 +41,10 @@ func readLlamaIndex(s *span) {
 		readLlamaIndexResult(s, s.text(inferenceOutput))
 	case record.KindAgent:
 		fill(&s.Agent, class)
+		// At its step limit an agent throws or asks for an answer. A workflow of the user's own may just stop.
+		if strings.HasSuffix(class, "Agent") || class == "AgentWorkflow" {
+			s.Role = record.RoleDirect
+		}
 		if _, ok := s.lastEvent("span.cancelled"); ok {
 			s.end(meansCancelled)
 		}
@@ -52,15 +56,12 @@ func readLlamaIndex(s *span) {
 
 // readLlamaIndexCallEnd reads a ToolCallResult, as Python prints it.
 func readLlamaIndexCallEnd(s *span, event string) {
-	failed, isAnswer := strings.Contains(event[max(0, len(event)-40):], "is_error=True)"), strings.HasSuffix(event, "return_direct=True)")
-	if !failed && !isAnswer {
-		return
+	if strings.Contains(event[max(0, len(event)-len("is_error=True), return_direct=False)")):], "is_error=True)") {
+		s.answer(Answer{
+			Call:    Call{Tool: printedField(event, "tool_name"), ID: printedField(event, "tool_id")},
+			Outcome: vocab.OutcomeError, Message: printedField(event, "text"), InInput: true,
+		})
 	}
-	answer := Answer{Call: Call{Tool: printedField(event, "tool_name"), ID: printedField(event, "tool_id")}, Final: !failed, InInput: true}
-	if failed {
-		answer.Outcome, answer.Message = vocab.OutcomeError, printedField(event, "text")
-	}
-	s.answer(answer)
 }
 
 // unparsedAction returns the call in a ReAct reply whose parser failed on it.

@@ -45,10 +45,11 @@ func readMLflow(s *span) {
 			cacheRead: count("cache_read_input_tokens"), cacheWrite: count("cache_creation_input_tokens"),
 		})
 		s.setCost(numberIn(literal.Field(s.text(mlflowCost), "total_cost")))
+		s.notATool = isMLflowHandover
 		s.readReply(outputs)
 		s.readHistory(mlflowPrompt(s), true)
 	case record.KindAgent:
-		readMLflowRunEnd(s, outputs)
+		readMLflowAgent(s, outputs)
 		if chainKind(s.name) != record.KindAgent && !s.has(mlflowAgentsRoot) {
 			fill(&s.Agent, s.name)
 		}

@@ -12,6 +12,7 @@ import (
 var (
 	mlflowCrewEntity  = newKey("entity_type")
 	mlflowAgentsRoot  = newKey("mlflow.openai.agent_run_root")
+	mlflowHandoffs    = newKey("handoffs")
 	mlflowPydanticRun = newKey("end_strategy")
 	mlflowAgentName   = newKey("name")
 )
@@ -47,17 +48,28 @@ func readMLflowRejection(s *span, tool string) {
 	s.fail(vocab.CauseInvalidArguments, "")
 }
 
+// isMLflowHandover picks out the requests that get no tool span from any framework.
+func isMLflowHandover(name string) bool { return isPydanticOutput(name) || isHandoff(name) }
+
 // mlflowPrompt returns a model call's inputs, less the settings that Pydantic AI has after the messages.
 func mlflowPrompt(s *span) string {
 	inputs := s.text(mlflowInputs)
 	if !strings.HasSuffix(s.name, "Model.request") {
 		return inputs
 	}
-	s.notATool = isPydanticOutput
 	if at := strings.LastIndex(inputs, `, "model_settings": `); at > 0 {
 		return inputs[:at]
 	}
 	return inputs
+}
+
+func readMLflowAgent(s *span, outputs string) {
+	s.readDirectAnswer(memberText(s.text(inferenceMetadata), "ls_integration"), outputs)
+	// CrewAI and OpenAI Agents never stop quietly at a step limit.
+	if s.has(mlflowCrewEntity, mlflowHandoffs) {
+		s.Role = record.RoleDirect
+	}
+	readMLflowRunEnd(s, outputs)
 }
 
 // readMLflowRunEnd reads the outputs of a Pydantic AI or OpenAI Agents run, whose span is OK unless it threw.

@@ -138,7 +138,7 @@ type Answer struct {
 	Message string
 	// InInput is set when the answer was known at the span's start.
 	InInput bool
-	// Final is set when the call only hands over the run's structured output, or its result is the run's answer.
+	// Final is set when the call only hands over the run's structured output.
 	Final bool
 	// Listed is set when the span lists the calls below it that failed, by tool and arguments.
 	Listed bool

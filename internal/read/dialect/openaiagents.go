@@ -26,9 +26,11 @@ func init() {
 	})
 }
 
+// isHandoff reports whether a request is for a handoff, which is asked for like a tool, but whose span has another name.
+func isHandoff(name string) bool { return strings.HasPrefix(name, "transfer_to_") }
+
 func readOpenAIAgents(s *span) {
-	// A handoff is asked for like a tool, but its span has another name.
-	s.notATool = func(name string) bool { return strings.HasPrefix(name, "transfer_to_") }
+	s.notATool = isHandoff
 	if strings.HasPrefix(s.name, "handoff") && !s.has(toolName, inferenceToolName) {
 		s.claim(record.KindStep)
 	}
