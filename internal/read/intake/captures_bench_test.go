@@ -12,7 +12,7 @@ import (
 
 // BenchmarkCaptures reads what real frameworks send, with requests, prompts and replies.
 func BenchmarkCaptures(b *testing.B) {
-	for _, folder := range []string{"frameworks", "python"} {
+	for _, folder := range []string{"frameworks", "python", "coding"} {
 		b.Run(folder, func(b *testing.B) {
 			paths, err := filepath.Glob(filepath.Join("../../../testdata", folder, "*/*.otlp.jsonl"))
 			require.NoError(b, err)
