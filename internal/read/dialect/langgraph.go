@@ -45,16 +45,17 @@ func (s *span) readChain(input, output string) {
 		return
 	}
 	// A call that never reached its tool shows only in a node's output.
+	// A search is fastest from a rare letter.
 	end := endOf(output)
 	isAnswered := strings.HasSuffix(s.name, "model") && strings.Contains(end, `"tool_call_id"`) && s.isModelNode()
-	if isAnswered || strings.Contains(end, "rror") || strings.Contains(end, "rejected") {
+	if isAnswered || strings.Contains(end, "rror") || strings.Contains(end, "jected") {
 		s.readHistory(nodeMessages(output), false)
 	}
 	// create_agent's model node answers a call itself only when that carries the structured output.
 	for i := range s.Answers {
 		s.Answers[i].Final = isAnswered
 	}
-	if strings.Contains(end, `"invalid_tool_call"`) {
+	if strings.Contains(end, `valid_tool_call"`) {
 		s.readInvalidCalls(output)
 	}
 }

@@ -15,6 +15,9 @@ var sessionID = newKey("session.id")
 // goroutine at a time.
 type Reader struct {
 	span span
+	// scope is the last span's, which the next is likely to share, and inScope its dialects.
+	scope   string
+	inScope dialectSet
 }
 
 // Read returns what a span says, and leaves the span as it is. The result is
@@ -22,7 +25,10 @@ type Reader struct {
 func (r *Reader) Read(scope pcommon.InstrumentationScope, raw ptrace.Span) *Observation {
 	s := &r.span
 	s.reset(scope.Name(), raw)
-	speakers := s.index(raw.Attributes()) | dialectsNamed(s.scope, s.name)
+	if s.scope != r.scope {
+		r.scope, r.inScope = s.scope, dialectsInScope(s.scope)
+	}
+	speakers := s.index(raw.Attributes()) | r.inScope | dialectsNamed(s.name)
 	s.readStatus()
 	for ; speakers != 0; speakers &= speakers - 1 {
 		s.speaker = &dialects[bits.TrailingZeros64(uint64(speakers))]

@@ -89,16 +89,20 @@ func register(d dialect) {
 	}
 }
 
-// dialectsNamed returns the dialects that a scope or span name calls for.
-func dialectsNamed(scope, name string) dialectSet {
-	var set dialectSet
+// dialectsInScope returns the dialects that a scope calls for.
+func dialectsInScope(scope string) (set dialectSet) {
 	for i := range scopes {
 		if scopes[i].text == scope {
 			set |= scopes[i].dialect
 		}
 	}
+	return set
+}
+
+// dialectsNamed returns the dialects that a span's name calls for.
+func dialectsNamed(name string) (set dialectSet) {
 	for i := range namePrefixes {
-		if strings.HasPrefix(name, namePrefixes[i].text) {
+		if prefix := namePrefixes[i].text; name != "" && name[0] == prefix[0] && strings.HasPrefix(name, prefix) {
 			set |= namePrefixes[i].dialect
 		}
 	}

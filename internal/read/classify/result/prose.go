@@ -101,7 +101,8 @@ func (r *Reader) opensWithFailure(text string) bool {
 
 // isLongError picks out the errors of several lines that a read is unlikely to have found in a file.
 func isLongError(first, rest string) bool {
-	if strings.Contains(first, " validation error") {
+	// A search that starts with the space would stop at every word.
+	if at := strings.Index(first, "validation error"); at > 0 && first[at-1] == ' ' {
 		return true
 	}
 	if strings.HasPrefix(strings.TrimSpace(rest), "Details:") {

@@ -100,18 +100,19 @@ func (l *wordlist) blank(text []byte) {
 
 // appendLowered appends text in lower case, with typographic apostrophes made plain.
 func appendLowered(to []byte, text string) []byte {
-	for i := 0; i < len(text); i++ {
-		if text[i] == "’"[0] && strings.HasPrefix(text[i:], "’") {
-			to, i = append(to, '\''), i+len("’")-1
-		} else {
-			to = append(to, toLower(text[i]))
-		}
+	start := len(to)
+	to = append(to, strings.ReplaceAll(text, "’", "'")...)
+	for i, c := range to[start:] {
+		to[start+i] = toLower(c)
 	}
 	return to
 }
 
 // unquoted replaces each quotation in a lowered line with one "_", in place. What is quoted is not the writer's own word.
 func unquoted(line []byte) []byte {
+	if bytes.IndexByte(line, '"') < 0 && bytes.IndexByte(line, '\'') < 0 && bytes.IndexByte(line, '`') < 0 {
+		return line
+	}
 	kept := line[:0]
 	for i := 0; i < len(line); i++ {
 		c := line[i]
