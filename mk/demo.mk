@@ -1,9 +1,10 @@
 .PHONY: demo demo-notice
 
-DEMO_CAPTURES := $(patsubst %,testdata/frameworks/%.otlp.jsonl, \
-	vercel-ai-v7/unredone google-adk/mcp_is_error langgraph-langfuse/exit_code openai-agents-openinference/llm_error \
-	vercel-ai-v6/no_content genkit/truncated mastra/approval_pending \
-	langgraph-openinference/redone mastra/exit_code_redone strands/clean vercel-ai-v7/clean)
+DEMO_CAPTURES := $(patsubst %,testdata/%.otlp.jsonl, \
+	python/pydantic-ai-v2/unredone coding/codex/tests_fail live/crewai/own_failure live/spring-ai/unredone \
+	frameworks/langgraph-langfuse/exit_code frameworks/openai-agents-openinference/llm_error \
+	frameworks/vercel-ai-v6/no_content frameworks/genkit/truncated frameworks/mastra/approval_pending \
+	python/pydantic-ai-v2/redone coding/claude-code/tests_fixed.details frameworks/vercel-ai-v7/clean)
 
 demo: demo-notice build ## Start a collector on loopback, replay real agent runs to it, and show their verdicts
 	@go -C tools build -o $(TOOLS)/demo ./demo

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
@@ -43,8 +44,8 @@ func run(ctx context.Context, captures []string) (err error) {
 		return err
 	}
 
-	fmt.Printf("\nA collector is taking OTLP at http://%s. Replaying %d runs of real agent frameworks.\n\n", c.otlp, len(captures))
-	replay := exec.CommandContext(ctx, "bin/runfailure", append([]string{"replay", "--endpoint", c.otlp}, captures...)...)
+	fmt.Printf("\nA collector is taking OTLP at http://%s. Replaying %d runs of real frameworks and coding agents.\n\n", c.otlp, len(captures))
+	replay := exec.CommandContext(ctx, "bin/runfailure", append([]string{"replay", "--endpoint", c.otlp}, withLogs(captures)...)...)
 	replay.Stderr = os.Stderr
 	if err := replay.Run(); err != nil {
 		return fmt.Errorf("replay: %w", err)
@@ -65,6 +66,19 @@ func run(ctx context.Context, captures []string) (err error) {
 	case <-c.exited:
 	}
 	return nil
+}
+
+// withLogs adds the log records that lie beside a capture's spans.
+func withLogs(captures []string) []string {
+	var files []string
+	for _, spans := range captures {
+		files = append(files, spans)
+		logs := strings.TrimSuffix(spans, ".otlp.jsonl") + ".logs.jsonl"
+		if _, err := os.Stat(logs); err == nil {
+			files = append(files, logs)
+		}
+	}
+	return files
 }
 
 // storedRuns is 0 while the store does not answer.
