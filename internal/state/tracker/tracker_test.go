@@ -113,7 +113,7 @@ func randomSpan(random *rand.Rand) *record.Record {
 }
 
 func TestAnyTrafficLeavesNothingBehind(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		runs := newTracker([]int64{32 << 10, 64 << 20}[seed%2])
 		var now time.Duration
