@@ -18,8 +18,8 @@ type answer struct {
 
 func (a *answer) isUnnamed() bool { return a.CallID == 0 && a.Called == "" }
 
-// applyAnswers hands each answer to its request. It returns the pauses and
-// denials whose request is not in this run, as calls of their own.
+// applyAnswers hands each answer to its request. It returns those that
+// matter although their request is not in this run, as calls of their own.
 func applyAnswers(nodes []*node, byStart []*Call, requests []request) []Call {
 	var answers []answer
 	for _, n := range nodes {
@@ -53,7 +53,7 @@ func applyAnswers(nodes []*node, byStart []*Call, requests []request) []Call {
 			}
 		case r != nil:
 			a.explain(r.span)
-		case a.Outcome == vocab.OutcomeWaiting || a.Outcome == vocab.OutcomeDenied:
+		case a.Outcome == vocab.OutcomeWaiting || a.Outcome == vocab.OutcomeDenied || a.isOnlyWitness(byStart):
 			// An error without its request is history from an earlier turn.
 			strays = append(strays, a)
 		}
@@ -67,6 +67,24 @@ func (a *answer) isOtherThan(r *request) bool {
 		return false
 	}
 	return r.span != nil && r.span.Tool.Action.CallID != 0 || r.answer != nil && r.answer.CallID != a.CallID
+}
+
+// isOnlyWitness reports whether the answer is about a call that has no span, asked for by a reply that was not recorded.
+func (a *answer) isOnlyWitness(byStart []*Call) bool {
+	if a.on.Role != record.RoleWitness || a.Sight != record.SightRead {
+		return false
+	}
+	end := sort.Search(len(byStart), func(i int) bool { return byStart[i].Start >= a.at })
+	for _, call := range slices.Backward(byStart[max(0, end-lookBack):end]) {
+		switch {
+		case call.agent != a.on.agent:
+		case call.LLM != nil:
+			return call.Result.Outcome == vocab.OutcomeOK && call.LLM.Said == record.SaidUnrecorded && len(call.LLM.Requests) == 0
+		case sameName(a.Called, call.Tool.Action.Called):
+			return false
+		}
+	}
+	return false
 }
 
 // denyResumedCall handles frameworks that run the paused tool again to hand it
@@ -168,7 +186,7 @@ func (a *answer) decide(call *Call) {
 	}
 }
 
-// callsOf makes one call of each pause or denial that no span shows. Several
+// callsOf makes one call of each answer that no span shows. Several
 // spans may carry the same answer.
 func callsOf(strays []*answer, byStart []*Call) []Call {
 	if len(strays) == 0 {

@@ -13,6 +13,7 @@ var (
 	adkArguments = newKey("gcp.vertex.agent.tool_call_args")
 	adkResult    = newKey("gcp.vertex.agent.tool_response")
 	adkReply     = newKey("gcp.vertex.agent.llm_response")
+	adkRequest   = newKey("gcp.vertex.agent.llm_request")
 	adkToolType  = newKey("gen_ai.tool.type")
 	adkSession   = newKey("gcp.vertex.agent.session_id")
 )
@@ -105,6 +106,7 @@ func readADKModelCall(s *span) {
 	reply := s.text(adkReply)
 	s.readFinish(finishReasons)
 	s.readReply(reply)
+	s.readHistory(s.text(adkRequest), true)
 	if !strings.Contains(reply, "rror") {
 		return
 	}

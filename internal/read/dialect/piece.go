@@ -91,7 +91,10 @@ func (p piece) text() string {
 // members ranges over an object. Anything else has none.
 func (p piece) members(yield func(string, piece) bool) {
 	if !p.is(pcommon.ValueTypeMap) {
-		for m := literal.Members(p.raw); m.Next() && yield(m.Key, inJSON(m.Value)); {
+		for m := literal.Members(p.raw); m.Next(); {
+			if !yield(m.Key, inJSON(m.Value)) {
+				return
+			}
 		}
 		return
 	}
@@ -115,7 +118,10 @@ func (p piece) field(name string) piece {
 // items ranges over a list. Anything else has none.
 func (p piece) items(yield func(piece) bool) {
 	if !p.is(pcommon.ValueTypeSlice) {
-		for list := literal.Elements(p.raw); list.Next() && yield(inJSON(list.Value)); {
+		for list := literal.Elements(p.raw); list.Next(); {
+			if !yield(inJSON(list.Value)) {
+				return
+			}
 		}
 		return
 	}
@@ -138,7 +144,10 @@ func (p piece) first() piece {
 func (p piece) latest(yield func(piece) bool) {
 	list, ok := lastList(p.value, 0)
 	if !ok {
-		for tail := literal.LastObjects(p.raw); tail.Next() && yield(inJSON(tail.Value)); {
+		for tail := literal.LastObjects(p.raw); tail.Next(); {
+			if !yield(inJSON(tail.Value)) {
+				return
+			}
 		}
 		return
 	}

@@ -91,5 +91,5 @@ func TestEncode(t *testing.T) {
 	require.NoError(t, value.FromRaw([]any{
 		attrs{"a\"b": []any{}}, attrs{}, nil, true, int64(1) << 60, 0.123456789, math.NaN(), "<a>\n\x00", []byte("hi"),
 	}))
-	assert.Equal(t, `[{"a\"b":[]},{},null,true,1152921504606846976,0.123456789,"NaN","<a>\n\u0000","aGk="]`, encode(value))
+	assert.Equal(t, `[{"a\"b":[]},{},null,true,1152921504606846976,0.123456789,"NaN","<a>\n\u0000","aGk="]`, encode(value)) //nolint:testifylint // the spelling matters
 }

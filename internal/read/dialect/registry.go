@@ -47,7 +47,6 @@ var (
 	meansWaiting      = meaning{outcome: vocab.OutcomeWaiting}
 	meansDenied       = meaning{outcome: vocab.OutcomeDenied}
 	meansCancelled    = meaning{outcome: vocab.OutcomeCancelled}
-	meansError        = meaning{outcome: vocab.OutcomeError}
 	meansFailedResult = meaning{vocab.OutcomeError, vocab.CauseResult}
 	meansBadArguments = meaning{vocab.OutcomeError, vocab.CauseInvalidArguments}
 )
