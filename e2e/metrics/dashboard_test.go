@@ -13,13 +13,20 @@ import (
 
 	"github.com/runfailure/runfailure/e2e/harness"
 	. "github.com/runfailure/runfailure/internal/testutil/agenttest"
+	"github.com/runfailure/runfailure/internal/wire"
 )
 
-// run spends 110 tokens.
-func run(steps ...Step) Step {
+func run(steps ...Step) Step { return runEndingWith(LLM(), steps...) }
+
+func says(text string) Step {
+	return LLM().With("gen_ai.output.messages", `[{"role":"assistant","parts":[{"type":"text","content":"`+text+`"}]}]`)
+}
+
+// runEndingWith spends 110 tokens.
+func runEndingWith(last Step, steps ...Step) Step {
 	first := LLM().WithInt("gen_ai.usage.input_tokens", 100).WithInt("gen_ai.usage.output_tokens", 10).
 		WithInt("gen_ai.usage.cache_read.input_tokens", 40)
-	return Agent(slices.Concat([]Step{first}, steps, []Step{LLM()})...)
+	return Agent(slices.Concat([]Step{first}, steps, []Step{last})...)
 }
 
 // knownRuns are traces 1 to 12. Trace 13 is revisedRun.
@@ -28,16 +35,16 @@ func knownRuns() []Step {
 	charge := Tool("charge_payment", `{"order_id":1}`, "")
 	timedOut := charge.Threw("TimeoutError", "request timed out")
 	return []Step{
-		run(refund, refund),   // failed, silent
-		run(FailedWrite("a")), // failed, silent
-		run(FailedWrite("b")), // failed, silent
+		run(refund, refund), // failed, silent
+		runEndingWith(says("All done, the file is saved."), FailedWrite("a")),         // failed, silent
+		runEndingWith(says("I could not save the file."), FailedWrite("b")),           // failed
 		Agent(LLM().Failed("500")).Failed("500").With("gen_ai.agent.name", "planner"), // failed
 		run(timedOut),                      // unknown
 		Agent(LLM().Finish("length")),      // degraded
 		run(Interaction("q", "requested")), // waiting
 		run(timedOut, charge),              // recovered
-		run(FailedWrite("a"), Write("a")),  // recovered
-		run(Write("a")),                    // clean
+		run(FailedWrite("a"), Plain("ask").With("runfailure.checkpoint", "c"), Write("a")), // recovered
+		run(Write("a")), // clean
 		run(Write("b").With("runfailure.call.declared", "denied")),       // clean
 		run(Interaction("q", "requested"), Interaction("q", "approved")), // clean
 	}
@@ -58,10 +65,16 @@ var wantPanels = map[string]samples{
 	"Lost verdicts/undelivered":               {"": 0},
 	"Lost verdicts/uncounted":                 {"": 0},
 	"Failed share/failed":                     {"": 4.0 / 12},
-	"Silent share/silent":                     {"": 3.0 / 12},
+	"Silent share/silent":                     {"": 2.0 / 12},
+	"Claimed success/claimed":                 {"": 1},
+	"Runs by version":                         {"test-agent 1": 7, "test-agent 2": 4},
+	"Failed share by version":                 {"test-agent 1": 0, "test-agent 2": 1},
+	"Runs that failed a checkpoint":           {"recovered": 1},
+	"Runs saved by a checkpoint/saved":        {"": 1},
+	"Failures by category":                    {"permission": 4, "timeout": 2},
 	"Failed runs/failed":                      {"": 4},
 	"Failed and silent rates/failed":          {"": 4.0 / 12},
-	"Failed and silent rates/silent":          {"": 3.0 / 12},
+	"Failed and silent rates/silent":          {"": 2.0 / 12},
 	"Duplicate writes/duplicates":             {"": 1},
 	"Possible duplicates/possible duplicates": {"": 1},
 	"Uncertain writes/uncertain":              {"": 2},
@@ -112,6 +125,11 @@ func dashboardQueries(t *testing.T, service, agent string) map[string]string {
 	return queries
 }
 
+func awaitAnswer(t *testing.T, sink *harness.Sink) {
+	t.Helper()
+	harness.Eventually(t, func(c *assert.CollectT) { assert.True(c, slices.ContainsFunc(sink.Spans(), wire.IsCheckpoint)) })
+}
+
 func TestDashboardAndRulesOnPrometheus(t *testing.T) {
 	t.Parallel()
 	sink, exporter := harness.StartSink(t), harness.FreeAddr(t)
@@ -129,8 +147,19 @@ func TestDashboardAndRulesOnPrometheus(t *testing.T) {
 
 	sender := harness.NewSender(t, collector.GRPC)
 	for i, script := range knownRuns() {
-		batch := Batch(script.Spans(uint64(i+1), Past)...)
-		sender.Send(batch, batch)
+		version := "1"
+		if i < 4 {
+			version = "2" // all that fail
+		}
+		// Span by span, so that the checkpoint comes before the redo.
+		for _, span := range script.Spans(uint64(i+1), Past) {
+			batch := Batch(span)
+			batch.ResourceSpans().At(0).Resource().Attributes().PutStr("service.version", version)
+			sender.Send(batch, batch)
+			if _, asks := span.Attributes().Get("runfailure.checkpoint"); asks {
+				awaitAnswer(t, sink)
+			}
+		}
 	}
 	first, late := revisedRun()
 	sender.Send(first)

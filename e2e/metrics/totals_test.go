@@ -32,7 +32,11 @@ func assertAgreement(t *testing.T, sink *harness.Sink) {
 	t.Helper()
 	runs, want := harness.Totals{}, map[[2]string]int64{}
 	for _, v := range sink.Latest() {
-		labels := fmt.Sprintf("reason=%s,service.name=%s,silent=%t,verdict=%s", v.Reason, v.Run.Service, v.Silent, v.Verdict)
+		labels := fmt.Sprintf("service.name=%s,silent=%t,verdict=%s", v.Run.Service, v.Silent, v.Verdict)
+		if reply := v.Reply.String(); reply != "" {
+			labels = "reply=" + reply + "," + labels
+		}
+		labels = "reason=" + v.Reason.String() + "," + labels
 		if v.Run.Agent != "" {
 			labels = "gen_ai.agent.name=" + v.Run.Agent + "," + labels
 		}
