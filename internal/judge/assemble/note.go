@@ -41,16 +41,18 @@ type promptKey struct {
 	turn                  record.Hash
 }
 
-// A key is the span's own, whatever notes have joined it.
-func (n *node) callKey() callKey { return callKey{n.Trace, n.Tool.Action.CallID} }
+func (n *node) callKey() callKey     { return callKey{n.Trace, n.Tool.Action.CallID} }
+func (n *node) promptKey() promptKey { return promptKey{n.Service, n.Conversation, n.Turn.ID} }
+
+// siblingKey has the span's own name for its tool, which a note may have changed.
 func (n *node) siblingKey() siblingKey {
 	return siblingKey{n.Trace, n.Parent, n.own.Tool.Action.Called}
 }
-func (n *node) promptKey() promptKey { return promptKey{n.Service, n.Conversation, n.Turn.ID} }
 
 func (n *node) isToolSpan() bool {
 	return n.Kind == record.KindTool || n.Kind == record.KindIgnoredTool
 }
+
 func (n *node) isReplyInSession() bool { return n.Kind == record.KindLLM && n.Conversation != "" }
 
 // joinNotes adds what notes say to the spans that they tell of. A note of a tool

@@ -49,6 +49,7 @@ func BenchmarkOtherLogs(b *testing.B) {
 // benchRelay decodes, processes and encodes a capture, as a collector does. Its x-codec is
 // the whole time over that of decoding and encoding alone.
 func benchRelay(b *testing.B, capture agenttest.Capture, process func(agenttest.Capture)) {
+	b.Helper()
 	traces := convert(b, capture.Traces, new(ptrace.ProtoMarshaler).MarshalTraces)
 	logs := convert(b, capture.Logs, new(plog.ProtoMarshaler).MarshalLogs)
 	var processing time.Duration
@@ -68,6 +69,7 @@ func benchRelay(b *testing.B, capture agenttest.Capture, process func(agenttest.
 }
 
 func convert[From, To any](b *testing.B, all []From, one func(From) (To, error)) []To {
+	b.Helper()
 	converted := make([]To, len(all))
 	for i := range all {
 		var err error

@@ -52,6 +52,7 @@ func (r *rig) play(ctx context.Context, capture agenttest.Capture) {
 
 func TestOrderBatchingResendsAndCrashesChangeNothingWithLogs(t *testing.T) {
 	eachCodingCapture(t, func(t *testing.T, _ string, items []agenttest.Item) {
+		t.Helper()
 		whole := startRig(t, longMemory)
 		whole.play(t.Context(), agenttest.Merge(items))
 		wantRuns, wantTotals := whole.outcome()
@@ -84,6 +85,7 @@ func TestOrderBatchingResendsAndCrashesChangeNothingWithLogs(t *testing.T) {
 // The captures take a second or two. Here a minute passes wherever the agent waited for its model or a tool.
 func TestSlowAgentsGetOneVerdictATurn(t *testing.T) {
 	eachCodingCapture(t, func(t *testing.T, name string, items []agenttest.Item) {
+		t.Helper()
 		if name == "qwen-code/subagent" || name == "claude-code/subagent.background" {
 			t.Skip("the turn ends before its subagent has sent anything")
 		}
