@@ -110,7 +110,9 @@ func TestASummaryBehindAPipe(t *testing.T) {
 func TestEvidenceSaysWhatKindOfFailure(t *testing.T) {
 	defaults.check(t, []script{
 		{"from a result", Run(Tool("create_berth", `{"id":1}`, `{"status_code":401}`)), left + " evidence.0.category=auth evidence.0.http_status=401"},
-		{"from an exception", Run(Write("a").Threw("builtins.PermissionError", "a")),
-			left + " evidence.0.category=permission evidence.0.error_type=PermissionError evidence.0.message="},
+		{
+			"from an exception", Run(Write("a").Threw("builtins.PermissionError", "a")),
+			left + " evidence.0.category=permission evidence.0.error_type=PermissionError evidence.0.message=",
+		},
 	})
 }

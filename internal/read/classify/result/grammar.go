@@ -7,7 +7,7 @@ var (
 	// afterError are the words that go on to say where an error happened.
 	afterError = wordsOf("in|on|from|with|at|for|code|status|response")
 	// happenings do so whatever follows them.
-	happenings = wordsOf("while|when|during|occurred|occured|encountered|raised|thrown")
+	happenings = wordsOf("while|when|during|occurred|occured|encountered|raised|thrown") //nolint:misspell // as tools spell it
 	// topics make the name of a feature out of "Error".
 	topics = wordsOf("alerting|checking|grouping|handling|logging|monitoring|reporting|sampling|tracing|tracking")
 	// afterFailed are the words that go on to say why or how a thing failed.

@@ -10,7 +10,7 @@ func (f *fields) place(name string) *literal.Value {
 	case "error", "Error":
 		return &f.failure
 	case "success", "ok", "successful", "Success", "succeeded", "is_success", "isSuccess",
-		"successfull": // Composio
+		"successfull": //nolint:misspell // Composio
 		return &f.success
 	case "status", "Status":
 		return &f.status
@@ -36,8 +36,7 @@ func (f *fields) place(name string) *literal.Value {
 		return &f.exitCode
 	case "returncode", "return_code", "returnCode":
 		return &f.returnCode
-	case "rc",
-		"exit": // opencode
+	case "rc", "exit": // the second is opencode's
 		return &f.rc
 	case "code":
 		return &f.code

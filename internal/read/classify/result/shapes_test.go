@@ -26,8 +26,11 @@ var inShapes = map[string]kind{
 		`{"errors":[]}`, `{"moored":2,"failed":0}`, `{"errors":{"count":0,"items":[]}}`, `{"success":true,"errors":["a warning"]}`,
 		`{"data":{"moor":{"id":1}},"errors":[{"message":"no photo"}]}`, `{"saved":1,"lint":{"errors":["unused"]}}`, `[{"id":1,"error":"old"}]`,
 	}},
-	"a linter's findings": {Call{Effect: vocab.EffectWrite, EditsFile: true},
-		[]string{`{"errors":[{"message":"disk full"}]}`}, []string{`{"errors":[{"message":"unused","line":3}]}`}},
+	"a linter's findings": {
+		Call{Effect: vocab.EffectWrite, EditsFile: true},
+		[]string{`{"errors":[{"message":"disk full"}]}`},
+		[]string{`{"errors":[{"message":"unused","line":3}]}`},
+	},
 	"other members": {write, []string{
 		`{"errorCode":"TIDE"}`, `{"errorMessage":"tide","errorType":"Error"}`, `{"errcode":41,"errmsg":"tide"}`, `{"state":"failed"}`,
 		`{"result":"error"}`, `{"status":false,"message":"tide"}`, `{"message":"Failed to moor","id":null}`, `{"body":{"ok":false,"error":"tide"}}`,
@@ -42,8 +45,11 @@ var inShapes = map[string]kind{
 		`{"status_code":201}`, `{"code":404}`, `{"id":1,"code":500,"message":"Moored"}`, `{"status":"500 left"}`, "500 boats moored", "404 page published",
 		"Status: 200\nStatus: 500",
 	}},
-	"what was written": {write.with(`{"status":"failed","code":500}`),
-		[]string{`{"status_code":503}`}, []string{`{"status":"failed"}`, `{"state":"failed"}`, `{"status_code":500}`}},
+	"what was written": {
+		write.with(`{"status":"failed","code":500}`),
+		[]string{`{"status_code":503}`},
+		[]string{`{"status":"failed"}`, `{"state":"failed"}`, `{"status_code":500}`},
+	},
 	"what a read looked up": {look, []string{`{"data":null,"errors":[{"message":"no field"}]}`}, []string{
 		`{"errors":[{"message":"old","count":3}]}`, `{"status_code":404}`, `{"state":"failed"}`, `{"error_message":"old"}`, `[{"error":"old"}]`,
 	}},

@@ -6,7 +6,7 @@ package result
 // openings mean a failure at the start of a result. So do "Error …", "… error:" and "… failed", which sentence.go parses.
 var openings = listOf([]saying{
 	{common, "failed to|unable to|could not|couldn't|cannot|can't|can not|fatal:"},
-	{common, "an error occurred|an error has occurred|an error occured|an exception occurred|an unexpected error|an unknown error"},
+	{common, "an error occurred|an error has occurred|an error occured|an exception occurred|an unexpected error|an unknown error"}, //nolint:misspell // as tools spell it
 	{common, "there was an error|there was a problem|something went wrong|encountered an error|the following errors occurred"},
 	{common, "i couldn't|i could not|i was unable to|success: false|status: error|status: failed"},
 	{"Agno", "timeout after"},
