@@ -68,6 +68,7 @@ func TestValidateNamesTheKey(t *testing.T) {
 		`run_id: ['span.nothing']`:                  "run_id[0]",
 		`ignore: ['true', '1 +']`:                   "ignore[1]",
 		`check_commands: ['(']`:                     "check_commands[0]",
+		`final_tools: ['[']`:                        "final_tools[0]",
 		`tools: [{effect: read}]`:                   "tools[0].name",
 		`tools: [{name: a}, {name: a}]`:             "tools[1].name",
 		`tools: [{name: a, effect: erase}]`:         "tools[0].effect",
