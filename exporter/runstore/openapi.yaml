@@ -377,7 +377,7 @@ components:
         summary: {type: string}
         hint: {type: string}
         reply: {$ref: "#/components/schemas/Reply"}
-        loss: {type: string, enum: [memory, calls, duration, restart, journal, rebalance, tenants, expired]}
+        loss: {type: string, enum: [memory, calls, duration, restart, journal, rebalance, tenants, expired, rules]}
         problems: {type: array, items: {type: string}}
         problem_details:
           type: array

@@ -207,3 +207,9 @@ func TestSeconds(t *testing.T) {
 		assert.Equal(t, want, seconds(s))
 	}
 }
+
+func TestEveryLossHasItsWords(t *testing.T) {
+	for _, loss := range vocab.LossNone.Values() {
+		assert.NotEmpty(t, lossWords[loss], loss)
+	}
+}

@@ -40,6 +40,7 @@ var lossWords = map[vocab.Loss]string{
 	vocab.LossRebalance: "The run's Kafka partition moved to another collector",
 	vocab.LossTenants:   "The processor reached metadata_cardinality_limit",
 	vocab.LossExpired:   "More of the run came after its records were let go",
+	vocab.LossRules:     "The rules changed between two calls of a tool that may run only once",
 }
 
 func lossCause(loss vocab.Loss) string {
