@@ -34,6 +34,8 @@ func (n *node) takeToolNote(note *record.Record) {
 	// A log that states the outcome makes up for a result that the span lacks.
 	if note.Logged && told.ResultSwitch == "" || tool.Sight == record.SightRead {
 		tool.ResultSwitch = ""
+	} else if note.Logged {
+		tool.ResultSwitch = told.ResultSwitch
 	}
 	span.Result = better(span.Result, note.Result)
 }

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/runfailure/runfailure/internal/model/record"
@@ -31,6 +32,9 @@ func (w *Worker) readOutcome(call *record.Tool, t *tool, obs *dialect.Observatio
 		found = w.results.Read("", about)
 	default:
 		found.Sight, call.ResultSwitch = record.SightMissing, obs.ResultSwitch
+		if about.Masked {
+			call.ResultSwitch = cmp.Or(obs.ResultSwitch, obs.OutputSwitch)
+		}
 	}
 	call.Sight, call.Unfinished, call.Nested = found.Sight, found.Unfinished, found.Nested
 	end.isCheck = len(action.Checks) > 0 && (!action.Explores || found.Output != record.OutputNone)

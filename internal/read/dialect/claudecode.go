@@ -44,6 +44,8 @@ var (
 	}
 )
 
+const claudeSwitch = "OTEL_LOG_TOOL_CONTENT=1"
+
 func init() {
 	register(dialect{
 		name:         "claude-code",
@@ -168,6 +170,7 @@ func readClaudeOutcome(s *span) {
 func readClaudeTool(s *span) {
 	fill(&s.Call.Tool, s.text(claudeToolName))
 	fill(&s.Call.ID, s.text(claudeCallID))
+	s.OutputSwitch = claudeSwitch
 	for _, name := range [...]string{"output", "content"} {
 		// What a Read returns is a file, which may say anything.
 		if output := s.eventText("tool.output", name); output != "" && !s.has(claudeFile) {

@@ -34,6 +34,7 @@ func readClaudeResultLog(s *span, _ pcommon.Value) {
 		s.Call.Tool = "mcp__" + memberText(parameters, "mcp_server_name") + "__" + memberText(parameters, "mcp_tool_name")
 	}
 	s.setArguments(s.nonEmpty(claudeToolInput))
+	s.OutputSwitch = claudeSwitch
 	readClaudeOutcome(s)
 }
 

@@ -35,6 +35,8 @@ type Observation struct {
 	// ResultSwitch is set on the tool spans of a producer that never marks a failure.
 	// It names the setting that records results, for the hint when there is none.
 	ResultSwitch string
+	// OutputSwitch is the same for a producer that marks a command by its exit code, which a pipe can mask.
+	OutputSwitch string
 
 	// Reply is the text of a model's reply, or an agent's final output. It may still be in JSON quotes.
 	Reply Payload

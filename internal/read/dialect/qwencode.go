@@ -18,7 +18,10 @@ var (
 	qwenStatus     = newKey("status")
 )
 
-const qwenScope = "qwen-code"
+const (
+	qwenScope  = "qwen-code"
+	qwenSwitch = "telemetry.includeSensitiveSpanAttributes in Qwen Code's settings"
+)
 
 func init() {
 	register(dialect{name: "qwen-code", precedence: precedenceFramework, namePrefixes: []string{"qwen-code."}, read: readQwenCode})
@@ -65,7 +68,10 @@ func readQwenTool(s *span) {
 	case strings.HasSuffix(kind, "_denied"), strings.HasSuffix(kind, "_blocked"):
 		s.end(meansDenied)
 	}
-	s.AwaitsLog = !s.has(toolArguments)
+	// Only the log can tell whether a command's exit code is masked.
+	if s.AwaitsLog = !s.has(toolArguments); s.AwaitsLog && s.text(toolName) == geminiShell {
+		s.ResultSwitch = qwenSwitch + ", or put run_failure in the logs pipeline"
+	}
 	result := inside(s.payload(toolResult), "output")
 	// Where exit code 1 is an answer, as grep's is, the call is not marked.
 	if at := strings.LastIndex(result.Text, "\nExit Code: 1\nSignal: "); at >= 0 && s.Ending.Outcome == vocab.OutcomeOK {
@@ -78,7 +84,7 @@ func readQwenToolLog(s *span, _ pcommon.Value) {
 	if !readForkedToolLog(s) {
 		return
 	}
-	s.Call.ID, s.Turn.ID = s.text(qwenCallID), s.text(promptID)
+	s.Call.ID, s.Turn.ID, s.OutputSwitch = s.text(qwenCallID), s.text(promptID), qwenSwitch
 	if s.text(qwenStatus) == "cancelled" && s.Ending.Outcome != vocab.OutcomeDenied {
 		s.end(meansCancelled)
 	}
