@@ -3,6 +3,7 @@
 package examples_test
 
 import (
+	"bytes"
 	"context"
 	"net"
 	"net/http/httptest"
@@ -19,18 +20,21 @@ import (
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
+const warning = "runfailure(:| did not)"
+
 var (
+	delegate = move{"Agent", `{"description":"Test","prompt":"Run the tests.","subagent_type":"general-purpose","run_in_background":false}`}
 	runTests = move{"Bash", `{"command":"make test"}`}
 	fixTests = move{"Bash", `{"command":"touch fixed"}`}
-	badEdit  = move{"Edit", `{"file_path":"absent.txt","old_string":"a","new_string":"b"}`}
+	badEdit  = move{"Edit", `{"file_path":"Makefile","old_string":"absent","new_string":"b"}`}
 	sayDone  = move{}
 )
 
 // claudeCode is the real program with the example's settings, in a project whose tests fail.
 type claudeCode struct {
 	*scriptedModel
-	program, project string
-	env              []string
+	program, project, settings string
+	env                        []string
 }
 
 func newClaudeCode(t *testing.T, moves ...move) claudeCode {
@@ -47,7 +51,7 @@ func newClaudeCode(t *testing.T, moves ...move) claudeCode {
 	require.NoError(t, os.WriteFile(filepath.Join(project, "Makefile"), []byte("test:\n\ttest -e fixed\n"), 0o600))
 	server := httptest.NewServer(model)
 	t.Cleanup(server.Close)
-	return claudeCode{model, programs[0], project, []string{
+	return claudeCode{model, programs[0], project, filepath.Join(home, ".claude/settings.json"), []string{
 		"HOME=" + home, "TMPDIR=" + t.TempDir(), "PATH=" + harness.Path(t, "bin") + ":/usr/bin:/bin",
 		"ANTHROPIC_BASE_URL=" + server.URL, "ANTHROPIC_API_KEY=dummy",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1", "DO_NOT_TRACK=1",
@@ -69,13 +73,13 @@ func (c claudeCode) turn(t *testing.T, flags ...string) string {
 
 func TestClaudeCode(t *testing.T) {
 	// The example's addresses are free, since the test has a network of its own.
-	start := func(t *testing.T) backend {
+	start := func(t *testing.T, settings ...string) backend {
 		t.Helper()
-		return startBackend(t, "receivers::otlp::protocols::http::endpoint: 127.0.0.1:4318", "exporters::run_store::endpoint: 127.0.0.1:4319")
+		return startBackend(t, append(settings, "receivers::otlp::protocols::http::endpoint: 127.0.0.1:4318", "exporters::run_store::endpoint: 127.0.0.1:4319")...)
 	}
 	t.Run("sent back to fix the tests", func(t *testing.T) {
 		claude, b := newClaudeCode(t, runTests, sayDone, fixTests, runTests), start(t)
-		assert.NotContains(t, claude.turn(t), "runfailure did not check")
+		assert.NotRegexp(t, warning, claude.turn(t))
 		assert.Equal(t, 1, claude.timesAdvised())
 		b.requireCheckedOnce(t, vocab.VerdictRecovered)
 	})
@@ -91,12 +95,36 @@ func TestClaudeCode(t *testing.T) {
 		assert.Equal(t, vocab.VerdictFailed, b.onlyVerdict().Verdict)
 	})
 	t.Run("each turn stands alone", func(t *testing.T) {
-		claude := newClaudeCode(t, runTests, sayDone, sayDone, sayDone, badEdit, fixTests, sayDone)
+		claude := newClaudeCode(t, runTests, sayDone, sayDone, sayDone, fixTests, sayDone, badEdit)
 		start(t)
 		claude.turn(t)
-		assert.NotContains(t, claude.turn(t, "--continue"), "runfailure:", "a turn with no tool call")
-		assert.NotRegexp(t, "runfailure(:| did not)", claude.turn(t, "--continue"), "a turn with a call that has no span")
+		assert.NotRegexp(t, warning, claude.turn(t, "--continue"), "a turn with no tool call")
+		assert.NotRegexp(t, warning, claude.turn(t, "--continue"), "a clean turn")
+		assert.Regexp(t, "runfailure: unknown: .* no span records", claude.turn(t, "--continue"), "a turn with a missed edit")
 		assert.Equal(t, 1, claude.timesAdvised())
+	})
+	t.Run("failure of a subagent", func(t *testing.T) {
+		claude, b := newClaudeCode(t, delegate, runTests, sayDone, sayDone, fixTests, runTests), start(t)
+		assert.NotRegexp(t, warning, claude.turn(t))
+		b.requireCheckedOnce(t, vocab.VerdictRecovered)
+	})
+	// Detailed tracing exports every 5 s, whatever the settings say.
+	detailed := []string{"OTEL_LOG_USER_PROMPTS=1", "ENABLE_BETA_TRACING_DETAILED=1", "BETA_TRACING_ENDPOINT=http://127.0.0.1:4318"}
+	t.Run("missed edit under detailed tracing", func(t *testing.T) {
+		claude, b := newClaudeCode(t, badEdit), start(t)
+		claude.env = append(claude.env, detailed...)
+		settings, err := os.ReadFile(claude.settings)
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(claude.settings, bytes.Replace(settings, []byte("--hook"), []byte("--settle 6s --hook"), 1), 0o600))
+		claude.turn(t)
+		assert.Equal(t, 1, claude.timesAdvised())
+		b.requireCheckedOnce(t, vocab.VerdictFailed)
+	})
+	t.Run("spans come after the question", func(t *testing.T) {
+		claude, b := newClaudeCode(t, runTests, sayDone, fixTests, runTests), start(t, "processors::run_failure::grace: 5s")
+		claude.env = append(claude.env, detailed...)
+		claude.turn(t)
+		b.requireCheckedOnce(t, vocab.VerdictRecovered)
 	})
 	t.Run("collector is away", func(t *testing.T) {
 		claude := newClaudeCode(t, runTests)

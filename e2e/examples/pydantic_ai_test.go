@@ -28,7 +28,7 @@ func TestPydanticAIAgent(t *testing.T) {
 
 	t.Run("saved by its checkpoint", func(t *testing.T) {
 		b := startBackend(t)
-		run(t, b, 1)
+		assert.Regexp(t, "(?s)is told: .*write_file", run(t, b, 1))
 		b.requireCheckedOnce(t, vocab.VerdictRecovered)
 	})
 	t.Run("cannot be saved", func(t *testing.T) {
