@@ -57,7 +57,7 @@ func (w *Worker) readAnswers(rec *record.Record, answers []dialect.Answer) {
 	for i := range answers {
 		answer := &answers[i]
 		var call record.Tool
-		t := w.readAction(&call.Action, &answer.Call)
+		t := w.recallAction(&call.Action, &answer.Call)
 		obs := dialect.Observation{
 			Call: answer.Call, Result: answer.Result,
 			Ending: dialect.Ending{Outcome: answer.Outcome, Cause: answer.Cause, Message: answer.Message},

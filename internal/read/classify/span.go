@@ -51,7 +51,7 @@ func (w *Worker) Classify(ctx context.Context, rec *record.Record, obs *dialect.
 
 func (w *Worker) classifyTool(ctx context.Context, rec *record.Record, obs *dialect.Observation, stated Stated, span expr.Span) {
 	action := &rec.Tool.Action
-	t := w.readAction(action, &obs.Call)
+	t := w.recallAction(action, &obs.Call)
 	if obs.Interpreter != "" {
 		t = w.readFailedCode(action, t, obs)
 	}
@@ -108,7 +108,7 @@ func (w *Worker) readReply(llm *record.LLM, obs *dialect.Observation) {
 		}
 		w.requests = append(w.requests, record.Request{})
 		request := &w.requests[i]
-		w.readAction(&request.Action, call)
+		w.readRequest(&request.Action, call)
 		request.Broken = isBroken(call.Arguments) && !w.arguments.Redacted()
 		// A Python dict is as likely to be the telemetry's doing, and does name a target.
 		if request.Broken && (!w.arguments.Whole() || !strings.HasPrefix(call.Arguments.Text, "{'")) {

@@ -27,6 +27,9 @@ type Worker struct {
 	service string
 	audit   *Audit
 
+	// recent is nil until a reply asks for a tool.
+	recent *[recentRequests]remembered
+
 	arguments target.Arguments
 	results   result.Reader
 	shell     shell.Reader
