@@ -26,6 +26,9 @@ type options struct {
 	drain                   time.Duration
 }
 
+// usual is the size of the agent load.
+var usual = options{runs: 7000, open: 500, calls: 20, rate: 5000}
+
 func main() {
 	var o options
 	flag.StringVar(&o.collector, "collector", "../bin/otelcol-runfailure", "the collector to measure")
@@ -35,10 +38,10 @@ func main() {
 	flag.StringVar(&o.scenarios, "scenarios", strings.Join(scenarioNames(), ","), "scenarios to run, with commas between")
 	flag.BoolVar(&o.serial, "serial", false, "run one scenario at a time")
 	flag.IntVar(&o.repeats, "repeats", 3, "times to run each scenario, each with its own seed")
-	flag.IntVar(&o.runs, "runs", 7000, "agent runs to send; the other loads scale with it")
-	flag.IntVar(&o.open, "open", 500, "runs interleaved at any time")
-	flag.IntVar(&o.calls, "calls", 20, "model and tool calls in a run")
-	flag.IntVar(&o.rate, "rate", 5000, "spans a second")
+	flag.IntVar(&o.runs, "runs", usual.runs, "agent runs to send; the other loads scale with it")
+	flag.IntVar(&o.open, "open", usual.open, "runs interleaved at any time")
+	flag.IntVar(&o.calls, "calls", usual.calls, "model and tool calls in a run")
+	flag.IntVar(&o.rate, "rate", usual.rate, "spans a second")
 	flag.DurationVar(&o.drain, "drain", time.Minute, "longest wait for the last spans and verdicts")
 	flag.Parse()
 
