@@ -134,3 +134,86 @@ func TestCheckpointsAreBoundedForARun(t *testing.T) {
 	r.expect(grace, cleared)
 	assert.Equal(t, int64(answered), r.last().Checkpoints.Total)
 }
+
+func named(runID string, step Step) Step { return step.With("runfailure.run.id", runID) }
+
+func TestCheckpointThatNamesItsRunIsAboutNoOther(t *testing.T) {
+	for name, test := range map[string]struct {
+		worker Step
+		want   vocab.Verdict
+	}{
+		"a job that has sent nothing": {Unsent(named("a", LLM()), named("b", checkpoint("q"))), vocab.VerdictUnknown},
+		"a job beside a later one":    {Unsent(named("b", FailedWrite("x")), named("a", LLM()), named("b", checkpoint("q"))), vocab.VerdictFailed},
+	} {
+		assert.Equal(t, test.want, startRig(t).askOne(spansOf(0, test.worker)...).Verdict, name)
+	}
+}
+
+func TestCheckpointLendsItsNamesToTheSpansThatAwaitThem(t *testing.T) {
+	for name, test := range map[string]struct{ earlier, open Step }{
+		"a run id":       {job(0, FailedWrite("a")), Unsent(LLM(), named("job-0", checkpoint("q")))},
+		"a conversation": {chat(Agent(LLM(), FailedWrite("a"), PausedWrite("b"))), Unsent(Write("b"), LLM(), chat(checkpoint("q")))},
+	} {
+		r := startRig(t)
+		r.send(spansOf(0, test.earlier)...)
+		r.after(grace)
+		assert.Equal(t, vocab.VerdictFailed, r.askOne(spansOf(1, test.open)...).Verdict, name)
+	}
+}
+
+func TestHookIsNotAnsweredForAnOlderRunThatWasRepacked(t *testing.T) {
+	r := startRig(t)
+	r.send(spansOf(0, Unsent(chat(job(0)), job(1)))...)
+	r.after(grace)
+	r.send(spansOf(1, Unsent(chat(LLM()), FailedWrite("a")))...)
+	r.after(orphanGrace)
+	assert.Equal(t, vocab.VerdictFailed, r.askOne(spansOf(2, chat(checkpoint("a")))...).Verdict)
+}
+
+func askingJobs(jobs int) []ptrace.Span {
+	all := make([]Step, jobs)
+	for i := range all {
+		all[i] = job(i, FailedWrite("a"), checkpoint(fmt.Sprint(i)))
+	}
+	return spansOf(0, Unsent(all...))
+}
+
+func TestJobsOfOneTraceDoNotUseUpEachOthersCheckpoints(t *testing.T) {
+	const jobs = 300
+	answers := startRig(t).ask(askingJobs(jobs)...)
+	require.Len(t, answers, jobs)
+	for i, answer := range answers {
+		require.Equal(t, fmt.Sprint("job-", i), answer.Run.ID)
+		require.Equal(t, vocab.VerdictFailed, answer.Verdict)
+	}
+}
+
+func TestCheckpointsOfAFileCostInProportionToTheirNumber(t *testing.T) {
+	allocations := func(jobs int) float64 {
+		spans := askingJobs(jobs)
+		return testing.AllocsPerRun(1, func() {
+			r := newRig(t)
+			r.StartOffline()
+			r.send(spans...)
+			require.NoError(t, r.Stop(t.Context()))
+			require.Len(t, r.answers, jobs)
+		})
+	}
+	assert.Less(t, allocations(200), 12*allocations(20))
+}
+
+func TestCheckpointsThatWaitHoldUpNoOther(t *testing.T) {
+	r := startRig(t)
+	var spans []ptrace.Span
+	for trace := range uint64(200) {
+		spans = append(spans, spansOf(1+trace, checkpoint(fmt.Sprint(trace)).WithInt(wire.AttrCheckpointToolCalls, 1))...)
+	}
+	assert.Equal(t, "q", r.askOne(append(spans, spansOf(0, Unsent(LLM(), checkpoint("q")))...)...).ID)
+}
+
+func TestCheckpointIsAnsweredAsSoonAsItsCallsComeInAnotherTrace(t *testing.T) {
+	r := startRig(t)
+	r.send(spansOf(0, job(0))...)
+	assert.Empty(t, r.ask(spansOf(2, named("job-0", checkpoint("q")).WithInt(wire.AttrCheckpointToolCalls, 1))...))
+	assert.Equal(t, vocab.VerdictFailed, r.askOne(spansOf(1, job(0, FailedWrite("a")))...).Verdict)
+}

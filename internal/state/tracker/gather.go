@@ -36,6 +36,16 @@ func (t *Tracker) gather(first *part, reach int) gathering {
 	return g
 }
 
+// gatherAll makes each of some parts own.
+func (t *Tracker) gatherAll(parts []*part) gathering {
+	g := t.gather(parts[0], usualReach)
+	for _, p := range parts[1:] {
+		g.add(p, true)
+	}
+	g.expand()
+	return g
+}
+
 func (g *gathering) add(p *part, own bool) {
 	if p == nil || p == g.views[0].part {
 		return
@@ -127,24 +137,32 @@ func (g *gathering) addConversations(v *view) {
 		if l.kind != linkConversation {
 			continue
 		}
-		pause := l.as(linkPause)
 		if g.reach == wholeReach {
-			if g.index.newest[keyOf(g.owner, pause)] != nil {
+			if g.hasPauses(l) {
 				g.follow(l, true)
 			}
 			continue
 		}
-		left := g.reach
-		for p := range g.index.with(g.owner, pause, pastEnded*g.reach) {
-			if left > 0 && !p.unpaused.Load() {
-				g.add(p, false)
-				left--
-			}
-		}
+		g.addPauses(l)
 		if v.mayPause {
 			for p := range v.part.entries[i].around(g.reach) {
 				g.add(p, false)
 			}
+		}
+	}
+}
+
+func (g *gathering) hasPauses(conversation link) bool {
+	return g.index.newest[keyOf(g.owner, conversation.as(linkPause))] != nil
+}
+
+// addPauses adds a conversation's latest parts that may be waiting.
+func (g *gathering) addPauses(conversation link) {
+	left := g.reach
+	for p := range g.index.with(g.owner, conversation.as(linkPause), pastEnded*g.reach) {
+		if left > 0 && !p.unpaused.Load() {
+			g.add(p, false)
+			left--
 		}
 	}
 }

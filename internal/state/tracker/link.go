@@ -35,6 +35,8 @@ const (
 
 func namedLink(kind linkKind, name string) link { return link{xxh3.HashString128(name).Bytes(), kind} }
 
+func conversationLink(id string) link { return namedLink(linkConversation, id) }
+
 // traceLink is the link of the run that has a trace's id for its own, as runs do by default.
 func traceLink(id vocab.TraceID) link { return link{id, linkRun} }
 

@@ -77,7 +77,7 @@ func (r *review) markForgotten(run *trackedRun) {
 	if run.Conversation == "" || !run.Waiting() {
 		return
 	}
-	conversation := namedLink(linkConversation, run.Conversation)
+	conversation := conversationLink(run.Conversation)
 	r.mark(conversation.awaiting(anyTool), run.End)
 	for _, call := range run.Pause.Calls {
 		r.mark(conversation.awaiting(toolHash(call)), run.End)
@@ -97,7 +97,7 @@ func (r *review) continuesForgotten(run *trackedRun) bool {
 	if run.Conversation == "" || run.Named() {
 		return false
 	}
-	conversation := namedLink(linkConversation, run.Conversation)
+	conversation := conversationLink(run.Conversation)
 	return marked(conversation.awaiting(anyTool)) && (slices.ContainsFunc(run.Records, func(rec *record.Record) bool { return rec.Resumes }) ||
 		slices.ContainsFunc(run.Calls, func(c assemble.Call) bool { return c.Tool != nil && marked(conversation.awaiting(toolHash(&c))) }))
 }

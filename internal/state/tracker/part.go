@@ -79,8 +79,8 @@ type part struct {
 // contents is a part's records, and what upkeep needs to know of them without decoding.
 type contents struct {
 	// lastNames is a hash of the last record's ids, which spares most spans a look at the links.
-	lastNames            uint64
-	calls, plain, runIDs int
+	lastNames                   uint64
+	calls, plain, runIDs, turns int
 	// answers counts the marks of checkpoints.
 	answers int
 	// These hint at which timer can close a run.
@@ -90,6 +90,9 @@ type contents struct {
 	links  []link
 	log    codec.Log
 }
+
+// runs is about how many runs the records are of. Limits that hold for each run are multiplied by it.
+func (c *contents) runs() int { return max(1, c.runIDs+c.turns) }
 
 // Heap that a part, a link and a filed span take, with their entries in maps and queues at the worst load of each.
 const (
@@ -184,10 +187,13 @@ func (p *part) put(r *record.Record) {
 	if r.Answered != vocab.VerdictNone {
 		p.answers++
 	}
+	if r.Turn.Part == record.PartWhole {
+		p.turns++
+	}
 	p.hasRoot = p.hasRoot || r.Parent.IsZero()
 	p.mayClose = p.mayClose || r.Kind == record.KindAgent || r.HasRemoteParent()
 	p.linkNames(r)
-	p.shared = p.shared || p.runIDs > 1 || r.Turn.Part == record.PartWhole
+	p.shared = p.shared || p.runIDs > 1 || p.turns > 0
 	p.log.Add(r)
 	p.resize()
 }
@@ -199,7 +205,7 @@ func (p *part) linkNames(r *record.Record) {
 			p.runIDs++
 		}
 		if r.Conversation != "" {
-			p.link(namedLink(linkConversation, r.Conversation))
+			p.link(conversationLink(r.Conversation))
 		}
 	}
 	if r.InSession && r.Conversation != "" {

@@ -15,9 +15,8 @@ import (
 type question struct {
 	record.Question
 	owner tenant.ID
-	// at is the one part that had its run at the last try, with that part's arrivals then.
-	at       *part
-	arrivals int
+	// tried is how its places stood at the last try, or zero before the first.
+	tried uint64
 }
 
 type questions struct {
@@ -29,8 +28,8 @@ type questions struct {
 const (
 	// MaxQuestions is how many checkpoints may wait at once in a live collector.
 	MaxQuestions = 4096
-	// A round answers only so many, so that verdicts are not kept waiting.
-	answersPerRound = 64
+	// A round makes only so many reviews, so that verdicts are not kept waiting.
+	reviewsPerRound = 64
 )
 
 // Ask queues a checkpoint for Answer.
@@ -66,11 +65,11 @@ func (t *Tracker) AnswerAll(now time.Duration) iter.Seq[*Changes] { return t.ans
 
 func (t *Tracker) answerAll(now time.Duration, last bool) iter.Seq[*Changes] {
 	var unanswered []*question
-	tries := 0
+	a := round{Tracker: t, now: now}
 	each := func(yield func(*question) bool) {
 		t.indexLinks()
 		waiting := t.questions.take()
-		for len(waiting) > 0 && (last || tries < answersPerRound) {
+		for len(waiting) > 0 && (last || a.reviews < reviewsPerRound) {
 			q := waiting[0]
 			if waiting = waiting[1:]; !yield(q) {
 				break
@@ -80,21 +79,20 @@ func (t *Tracker) answerAll(now time.Duration, last bool) iter.Seq[*Changes] {
 	}
 	return inPieces(t, each, func(q *question, changes *Changes) {
 		patient := !last && now < q.Span.Arrived+t.settings.Grace
-		if patient && q.isUnchanged() {
-			unanswered = append(unanswered, q)
-			return
-		}
-		if tries++; !t.answer(q, now, patient, changes) {
-			unanswered = append(unanswered, q)
+		places := t.placesOf(q)
+		if stamp := stampOf(places); patient && stamp == q.tried || !a.answer(q, places, patient, changes) {
+			q.tried, unanswered = stamp, append(unanswered, q)
 		}
 	})
 }
 
-func (q *question) isUnchanged() bool {
-	if q.at == nil {
-		return false
+// stampOf grows with each span that comes to the parts, and with each new part.
+func stampOf(places [][]*part) uint64 {
+	stamp := uint64(1)
+	for _, p := range slices.Concat(places...) {
+		p.shard.mu.Lock()
+		stamp += uint64(p.life)<<32 + uint64(p.arrivals)
+		p.shard.mu.Unlock()
 	}
-	q.at.shard.mu.Lock()
-	defer q.at.shard.mu.Unlock()
-	return q.at.arrivals == q.arrivals
+	return stamp
 }

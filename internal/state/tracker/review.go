@@ -170,8 +170,8 @@ func (r *review) addAwaiting(run *trackedRun) {
 	if run.Conversation == "" || run.Named() || !slices.ContainsFunc(run.views, func(v *view) bool { return v.phase == phaseOpen }) {
 		return
 	}
-	conversation := namedLink(linkConversation, run.Conversation)
-	if r.index.newest[keyOf(r.owner, conversation.as(linkPause))] == nil {
+	conversation := conversationLink(run.Conversation)
+	if !r.hasPauses(conversation) {
 		return
 	}
 	for i := range run.Calls {

@@ -43,7 +43,7 @@ func (r *review) join(run *trackedRun) {
 	if len(run.views) == 0 || run.Conversation == "" || !run.Waiting() {
 		return
 	}
-	conversation := namedLink(linkConversation, run.Conversation)
+	conversation := conversationLink(run.Conversation)
 	links := []link{conversation.as(linkPause)}
 	for _, call := range run.Pause.Calls[max(0, len(run.Pause.Calls)-usualReach):] {
 		links = append(links, awaitedLinks(conversation, call)...)

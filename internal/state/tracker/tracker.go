@@ -162,7 +162,7 @@ func (t *Tracker) add(p *part, r *record.Record, now time.Duration) (late bool) 
 	if p.log.Has(r) {
 		return false
 	}
-	if countsAsCall(r) && p.calls >= spansPerCall*t.settings.MaxCallsPerRun*max(1, p.runIDs) {
+	if countsAsCall(r) && p.calls >= spansPerCall*t.settings.MaxCallsPerRun*p.runs() {
 		if r = droppedCall(r); p.log.Has(r) {
 			return false
 		}
