@@ -30,6 +30,9 @@ func (d *draft) hint() string {
 		}
 		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
 	case vocab.ReasonToolNotRecorded:
+		if hint := unrecordedHints[d.run.Dialect]; hint != "" {
+			return hint
+		}
 		return "Record a span for each tool call, and mark approvals with runfailure.interaction.id and .state"
 	case vocab.ReasonUnreadableResult:
 		return d.unreadableHint()
@@ -47,6 +50,12 @@ func (d *draft) hint() string {
 
 func (d *draft) doubts(why proof) bool {
 	return slices.ContainsFunc(d.Failures, func(f Failure) bool { return f.doubt == why })
+}
+
+// unrecordedHints are by dialect, for programs whose users cannot add a span.
+var unrecordedHints = map[string]string{
+	"claude-code": "A missed edit or an invalid call shows only with ENABLE_BETA_TRACING_DETAILED=1, BETA_TRACING_ENDPOINT and OTEL_LOG_USER_PROMPTS=1",
+	"qwen-code":   "A refused or invalid call shows only in the logs: put run_failure in the logs pipeline",
 }
 
 var lossHints = map[vocab.Loss]string{

@@ -137,6 +137,15 @@ func TestARunWaitsLongerForItsLogs(t *testing.T) {
 	r.expect(grace, "failed/unresolved_action root 2")
 }
 
+func TestAnUnrecordedCallsHintNamesItsProgramsSwitch(t *testing.T) {
+	for name, hint := range map[string]string{"claude-code/edit_miss": "ENABLE_BETA_TRACING_DETAILED", "qwen-code/bad_args": "logs pipeline"} {
+		r := startRig(t)
+		r.play(t.Context(), agenttest.Capture{Traces: codingCapture(t, name).Traces})
+		r.expect(grace, "unknown/tool_not_recorded root 1")
+		assert.Contains(t, r.last().Hint, hint)
+	}
+}
+
 func TestACrashBetweenALogRecordAndItsSpanLosesNeither(t *testing.T) {
 	for _, name := range []string{"codex/tests_fail", "gemini-cli/tests_fail.default", "qwen-code/bad_args"} {
 		capture := codingCapture(t, name)
