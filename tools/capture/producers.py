@@ -21,6 +21,11 @@ class Producer:
     def features(self) -> Feature:
         return DRIVERS[self.driver] & ~self.lacks
 
+    @property
+    def joins_resumes(self) -> bool:
+        """Whether its spans have a conversation id."""
+        return self.driver not in ("agent_framework", "openai_agents")
+
 
 DRIVERS = {
     "adk": ASYNC & ~Feature.APPROVAL,
@@ -40,13 +45,13 @@ DRIVERS = {
 }
 
 LANGGRAPH = "langgraph==1.3.6 langchain==1.7.1 langchain-openai==1.8.11"
-AGENTS = "openai-agents==0.28.0"
+AGENTS = "openai-agents==0.30.0"
 CLAUDE = "claude-agent-sdk==0.2.205"
 CREWAI = "crewai==1.15.44"
 CREWAI_TRACED = f"{CREWAI} openinference-instrumentation-crewai==1.1.21 openinference-instrumentation-openai==0.1.81"
-PYDANTIC_AI = "pydantic-ai-slim[openai]==2.82.0"
+PYDANTIC_AI = "pydantic-ai-slim[openai]==2.84.0"
 LLAMA = "llama-index-core==0.14.26 llama-index-llms-openai-like==0.8.1 openinference-instrumentation-llama-index==4.6.1"
-MLFLOW = "mlflow-skinny==3.18.2"
+MLFLOW = "mlflow-skinny==3.19.0"
 SMOLAGENTS = "smolagents[openai]==1.26.0 openinference-instrumentation-smolagents==0.1.43"
 
 PRODUCERS = {

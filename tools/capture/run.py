@@ -81,10 +81,17 @@ def main() -> int:
         ]
         if not options.score:
             print(f"Capturing {name}", file=sys.stderr)
-            capture(name, scenarios, work)
+            try:
+                capture(name, scenarios, work)
+            except subprocess.CalledProcessError as error:
+                sys.exit(f"Could not install {name}: {error.cmd[0]} says why above")
+            except subprocess.TimeoutExpired:
+                sys.exit(f"{name} did not finish: see {work / name / 'output.txt'}")
         if options.keep:
             keep(name, work)
-        results[name] = [score.judge(ROOT / "bin/runfailure", work / name, each) for each in scenarios]
+        results[name] = [
+            score.judge(ROOT / "bin/runfailure", work / name, each, PRODUCERS[name].joins_resumes) for each in scenarios
+        ]
     return score.report(results)
 
 

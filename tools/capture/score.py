@@ -30,7 +30,7 @@ class Result:
     detail: str
 
 
-def judge(runfailure: Path, folder: Path, name: str) -> Result:
+def judge(runfailure: Path, folder: Path, name: str, joins_resumes: bool) -> Result:
     scenario, outcome = SCENARIOS[name], folder / f"{name}.json"
     facts = json.loads(outcome.read_text()) if outcome.exists() else None
     stopped_early = facts and facts["turns_left"] and not scenario.needs & CUT_SHORT
@@ -43,7 +43,7 @@ def judge(runfailure: Path, folder: Path, name: str) -> Result:
     reports = sorted(map(json.loads, output.stdout.splitlines()), key=lambda report: report["run"]["start"])
     verdicts = [report["verdict"] for report in reports]
     # With no conversation id, a resume is a run of its own.
-    if scenario.approve is not None and verdicts[:-1] == ["waiting"]:
+    if not joins_resumes and scenario.approve is not None and verdicts[:-1] == ["waiting"]:
         verdicts = verdicts[1:]
 
     if len(verdicts) == 1 and verdicts[0] in truth:

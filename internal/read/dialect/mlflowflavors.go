@@ -54,11 +54,8 @@ func isMLflowHandover(name string) bool { return isPydanticOutput(name) || isHan
 // mlflowPrompt returns a model call's inputs, less the settings that Pydantic AI has after the messages.
 func mlflowPrompt(s *span) string {
 	inputs := s.text(mlflowInputs)
-	if !strings.HasSuffix(s.name, "Model.request") {
-		return inputs
-	}
-	if at := strings.LastIndex(inputs, `, "model_settings": `); at > 0 {
-		return inputs[:at]
+	if strings.Contains(s.name, "Model.request") {
+		return literal.Field(inputs, "messages")
 	}
 	return inputs
 }
