@@ -64,7 +64,8 @@ func straddlers() []straddler {
 		const key = "gen_ai.conversation.id"
 		return straddler{
 			name, paused.With(key, name).Spans(trace, Past),
-			Run(Write("a.txt")).With(key, name).Spans(trace+1, Past.Add(time.Hour)), "waiting", []string{final},
+			Run(Write("a.txt")).With(key, name).Spans(trace+1, Past.Add(time.Hour)), "waiting",
+			[]string{final},
 		}
 	}
 	late := Run(FailedWrite("a.txt")).Spans(1010, Past)

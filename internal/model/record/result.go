@@ -1,6 +1,10 @@
 package record
 
-import "github.com/runfailure/runfailure/internal/model/vocab"
+import (
+	"cmp"
+
+	"github.com/runfailure/runfailure/internal/model/vocab"
+)
 
 // Output is what a command's output says, whatever its exit code.
 type Output uint8
@@ -15,13 +19,17 @@ const (
 	OutputBuildFailed
 	// OutputNeverRan is a check whose runner, file or test is not there.
 	OutputNeverRan
+	// OutputRefused is a delivery that the other side did not take.
+	OutputRefused
 )
 
 // Passed reports whether the output has a runner's passing summary.
 func (o Output) Passed() bool { return o == OutputTestsPassed || o == OutputBuildPassed }
 
 // Failed reports whether the output has a runner's failing summary.
-func (o Output) Failed() bool { return o == OutputTestsFailed || o == OutputBuildFailed }
+func (o Output) Failed() bool {
+	return o == OutputTestsFailed || o == OutputBuildFailed || o == OutputRefused
+}
 
 // SpeaksOf reports whether the output can be that of a check with this goal, in a line that has several.
 func (o Output) SpeaksOf(goal Goal) bool {
@@ -30,6 +38,8 @@ func (o Output) SpeaksOf(goal Goal) bool {
 		return goal == GoalTest || goal == GoalAny
 	case OutputBuildPassed, OutputBuildFailed:
 		return goal != GoalTest
+	case OutputRefused:
+		return goal != GoalTest && goal != GoalBuild
 	default:
 		return o == OutputNeverRan
 	}
@@ -61,12 +71,15 @@ const (
 )
 
 // CheckCategory is the category of a failure that is a check's, whose output may speak of any kind of error.
+// A refused delivery keeps that of its refusal.
 func (r *Result) CheckCategory() vocab.Category {
 	switch {
 	case r.Cause == vocab.CauseTimeout:
 		return vocab.CategoryTimeout
 	case r.Output == OutputNeverRan:
 		return vocab.CategoryNotFound
+	case r.Output == OutputRefused:
+		return cmp.Or(r.Category, vocab.CategoryOther)
 	default:
 		return vocab.CategoryCheckFailed
 	}

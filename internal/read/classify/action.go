@@ -19,6 +19,7 @@ const maxWrappers = 3
 func (w *Worker) readAction(action *record.Action, call *dialect.Call) *tool {
 	called := w.tool(call.Tool)
 	t, args := called, &w.arguments
+	w.exitEcho = ""
 	args.Read(&t.Tool, call.Arguments)
 	for range maxWrappers {
 		args.OpenBatch()
@@ -79,6 +80,7 @@ func (w *Worker) readCommand(action *record.Action, t *tool, command target.Comm
 		return
 	}
 	line := w.shell.Read(command.Line)
+	w.exitEcho = line.ExitEcho
 	action.Final = action.Final || result.IsFinalCommand(command.Line)
 	action.Rehearsal = action.Rehearsal || line.Rehearsal
 	action.Explores = !w.classifier.shellAll && !slices.ContainsFunc(line.Checks, func(c record.Check) bool { return !c.Blameless })

@@ -26,6 +26,8 @@ type ending struct {
 	errorType string
 	// resultMessage is what the result says, where the status has a message too.
 	resultMessage string
+	// refusal is the line of output that says why a delivery was not taken.
+	refusal string
 	// isCheck is set when a failure would be that of a test, a build or a delivery.
 	isCheck bool
 }
@@ -84,7 +86,7 @@ func llmEnding(obs *dialect.Observation) ending {
 
 // withResult adds what a tool's result says.
 func (e ending) withResult(found result.Finding) ending {
-	e.Output, e.HTTPStatus = cmp.Or(found.Output, e.Output), found.HTTPStatus
+	e.Output, e.refusal, e.HTTPStatus = cmp.Or(found.Output, e.Output), cmp.Or(found.Refusal, e.refusal), found.HTTPStatus
 	switch {
 	case e.Outcome != vocab.OutcomeOK && !e.Outcome.Failed():
 	case found.Denied:
@@ -158,7 +160,10 @@ func (w *Worker) result(e ending, excerpts bool) record.Result {
 		return r
 	}
 	kind := result.Kind{Category: r.CheckCategory()}
-	if !e.isCheck || r.Cause == vocab.CauseInvalidArguments {
+	switch {
+	case r.Output == record.OutputRefused:
+		kind = w.results.Sort(vocab.CauseResult, 0, "", e.refusal)
+	case !e.isCheck || r.Cause == vocab.CauseInvalidArguments:
 		kind = w.results.Sort(r.Cause, r.HTTPStatus, e.errorType, e.Message, e.resultMessage)
 	}
 	r.Category, r.HTTPStatus, r.ErrorType = kind.Category, kind.HTTPStatus, kind.ErrorType

@@ -15,12 +15,12 @@ import (
 // reader of results, whether they come on the call's span, in a prompt or in a log record.
 func (w *Worker) readOutcome(call *record.Tool, t *tool, obs *dialect.Observation) ending {
 	action := &call.Action
-	about := aboutCall(action, t, obs)
+	about := w.aboutCall(action, t, obs)
 	end := endingOf(record.KindTool, &obs.Ending)
 	if action.Effect == vocab.EffectShell && end.Outcome.Failed() {
 		// A shell tool that raises an error puts the exit code and the output in its message.
 		raised := w.results.Read(end.Message, about)
-		if end.Output = raised.Output; raised.ExitCode != 0 {
+		if end.Output, end.refusal = raised.Output, raised.Refusal; raised.ExitCode != 0 {
 			end.Cause, end.ExitCode = end.Cause.Sharpen(raised.Cause), raised.ExitCode
 		}
 	}
@@ -41,13 +41,14 @@ func (w *Worker) readOutcome(call *record.Tool, t *tool, obs *dialect.Observatio
 	return end.withResult(found).diagnose(action.Effect == vocab.EffectWrite)
 }
 
-func aboutCall(action *record.Action, t *tool, obs *dialect.Observation) result.Call {
+func (w *Worker) aboutCall(action *record.Action, t *tool, obs *dialect.Observation) result.Call {
 	return result.Call{
 		Effect: action.Effect, Assumed: action.EffectAssumed, EditsFile: t.Traits.EditsFile, Arguments: obs.Call.Arguments.Text,
-		IsCheck: len(action.Checks) > 0,
-		Masked:  slices.ContainsFunc(action.Checks, func(c record.Check) bool { return c.Masked }),
-		Unknown: action.Tool == "" || action.Effect == vocab.EffectShell && !action.Target.Source.Visible(),
-		Cut:     obs.Result.Cut, ExitCode: obs.ExitCode, HasExitCode: obs.HasExitCode,
+		Name: t.Traits.Words, IsCheck: len(action.Checks) > 0, ExitEcho: w.exitEcho,
+		Delivers: slices.ContainsFunc(action.Checks, func(c record.Check) bool { return record.OutputRefused.SpeaksOf(c.Goal) }),
+		Masked:   slices.ContainsFunc(action.Checks, func(c record.Check) bool { return c.Masked }),
+		Unknown:  action.Tool == "" || action.Effect == vocab.EffectShell && !action.Target.Source.Visible(),
+		Cut:      obs.Result.Cut, ExitCode: obs.ExitCode, HasExitCode: obs.HasExitCode,
 	}
 }
 

@@ -3,6 +3,7 @@ package classify
 import (
 	"hash/maphash"
 	"slices"
+	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/read/dialect"
@@ -22,6 +23,7 @@ type remembered struct {
 	called, tool *tool
 	arguments    uint64
 	action       record.Action
+	exitEcho     string
 }
 
 func isPlain(arguments dialect.Payload) bool {
@@ -40,7 +42,7 @@ func (w *Worker) readRequest(action *record.Action, call *dialect.Call) {
 	hash := maphash.String(argumentsSeed, call.Arguments.Text)
 	slot := &w.recent[hash%recentRequests]
 	spare := slot.action.Arguments[:0]
-	*slot = remembered{called: w.tool(call.Tool), tool: t, arguments: hash, action: *action}
+	*slot = remembered{called: w.tool(call.Tool), tool: t, arguments: hash, action: *action, exitEcho: strings.Clone(w.exitEcho)}
 	slot.action.Arguments, slot.action.Checks = append(spare, action.Arguments...), slices.Clone(action.Checks)
 	for i := range slot.action.Checks {
 		c := &slot.action.Checks[i]
@@ -61,7 +63,7 @@ func (w *Worker) recallAction(action *record.Action, call *dialect.Call) *tool {
 	}
 	// Like all that are remembered, empty arguments are whole and not for the background.
 	w.arguments.Read(&slot.tool.Tool, dialect.Payload{Recorded: true})
-	*action = slot.action
+	*action, w.exitEcho = slot.action, slot.exitEcho
 	action.CallID = label.Hash(call.ID)
 	if action.Arguments = nil; action.Target.Source.Visible() {
 		start := len(w.hashes)

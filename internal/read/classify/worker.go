@@ -38,6 +38,8 @@ type Worker struct {
 	hashes   []record.Argument
 	requests []record.Request
 	answers  []record.Answer
+	// exitEcho is the shell.Line.ExitEcho of the call being read.
+	exitEcho string
 }
 
 // NewWorker returns a Worker.

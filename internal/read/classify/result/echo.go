@@ -1,6 +1,7 @@
 package result
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/read/literal"
@@ -31,6 +32,14 @@ func (r *Reader) onlyEchoes(text string) bool {
 func (r *Reader) wasGiven(text string) (given bool) {
 	r.eachArgument(func(value string) { given = given || strings.EqualFold(value, text) })
 	return given
+}
+
+// wasAskedFor reports whether a status is the one that the call was to set: by an argument, or by the tool's verb, as "denied" is by deny_claim.
+func (r *Reader) wasAskedFor(status string) bool {
+	return r.wasGiven(status) || slices.ContainsFunc(r.call.Name, func(verb string) bool {
+		stem := strings.TrimRight(verb, "ey")
+		return hasPrefixFold(status, stem) && isOneOf(status[len(stem):], "ed", "ied")
+	})
 }
 
 func (r *Reader) eachArgument(visit func(value string)) {

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -96,7 +97,8 @@ func (r *Reader) readBatch(found *Finding, list string, mayBeRows bool, depth in
 	}
 }
 
-// readPart heeds only a flag, an HTTP status or a lone list of errors. A nested "error" or "status" is as likely to be a field of what was written.
+// readPart heeds only a flag, an HTTP status, a lone list of errors, or a status with nothing but its message.
+// Any other nested "error" or "status" is as likely to be a field of what was written.
 func (r *Reader) readPart(found *Finding, part literal.Value, depth int) {
 	r.parts++
 	var f fields
@@ -111,6 +113,9 @@ func (r *Reader) readPart(found *Finding, part literal.Value, depth int) {
 		}
 		if f.count == 1 {
 			r.readErrors(found, &f)
+		}
+		if f.count == 2 && !f.message.Empty() {
+			r.readStatus(found, &f, "")
 		}
 	}
 	r.readPayload(found, &f, depth+1)
@@ -132,17 +137,31 @@ func (r *Reader) readUnflagged(found *Finding, f *fields) {
 	// A code of 0 outweighs the text beside it.
 	failed := r.isSet(f.errorCode) || f.errorCode.Kind == literal.KindNone && r.isSet(f.errorText)
 	if r.surelyWrites() {
-		for _, value := range [...]literal.Value{f.state, f.result, f.kind} {
-			word := r.word(value)
-			failed = failed || failedStatuses.is(word) && !r.wasGiven(word)
+		for _, value := range [...]literal.Value{f.status, f.state, f.result, f.kind} {
+			if word := r.word(value); isRefusal(word) && !r.wasAskedFor(word) {
+				found.fail(vocab.CauseResult, cmp.Or(r.describe(f, ""), word))
+			}
 		}
 		if f.message.Kind == literal.KindString && len(f.message.Raw) <= maxReadError {
 			message := strings.TrimSpace(r.arena.Text(f.message))
 			failed = failed || message != "" && r.failsInWords(message) && !r.onlyEchoes(message) && !r.wasGiven(message)
 		}
-		failed = failed || f.status.Kind == literal.KindFalse && !f.message.Empty() && !r.wasGiven(f.status.Raw)
+		if class := r.word(f.class); !f.message.Empty() {
+			saysNo := f.status.Kind == literal.KindFalse && !r.wasGiven(f.status.Raw) || f.done.Kind == literal.KindFalse
+			failed = failed || saysNo || startsWithType(class) && !r.wasGiven(class)
+		}
 	}
 	if failed {
 		found.fail(vocab.CauseResult, r.describe(f, ""))
 	}
+}
+
+// isRefusal reports whether a status, however its words are joined, says that a write did not happen.
+func isRefusal(status string) bool {
+	status = strings.ReplaceAll(strings.ReplaceAll(status, " ", "_"), "-", "_")
+	if failedStatuses.is(status) || refusedStatuses.is(status) {
+		return true
+	}
+	first, last, ok := strings.Cut(status, "_")
+	return ok && failedEndings.is(last[strings.LastIndexByte(last, '_')+1:]) && !isOneOf(first, "no", "not", "without")
 }

@@ -16,6 +16,8 @@ type fields struct {
 	errors, data, results, httpStatus literal.Value
 	// errorCode, errorText and state may also be those of a thing that was looked up or written.
 	errorCode, errorText, state literal.Value
+	// done is a flag named for what a write was to do, and class may be that of an error.
+	done, class literal.Value
 	// resultType and task are MCP's, and node is Copilot's rendered prompt element.
 	resultType, task, node literal.Value
 	// kind and value are those of a content block, or of a tagged output.

@@ -18,16 +18,17 @@ func (f *fields) place(name string) *literal.Value {
 		"error_count", "errorCount", "failed_count", "failedCount",
 		"errorMessages",              // Jira
 		"operations_failed",          // MCP Atlassian
+		"writeErrors",                // MongoDB
 		"userErrors",                 // Shopify
 		"Failed", "FailedEntryCount": // AWS
 		return &f.errors
 	case "status_code", "statusCode", "StatusCode", "http_status", "httpStatus", "http_code", "http_status_code",
 		"HTTPStatusCode": // AWS
 		return &f.httpStatus
-	case "error_code", "errorCode", "ErrorCode",
+	case "error_code", "errorCode", "ErrorCode", "errno",
 		"errcode": // WeChat, DingTalk
 		return &f.errorCode
-	case "error_message", "errorMessage", "ErrorMessage", "error_msg", "err", "errmsg", "exception", "fault",
+	case "error_message", "errorMessage", "ErrorMessage", "error_msg", "err", "errmsg", "exception", "fault", "error_type", "errorType", "traceback",
 		"error_description": // OAuth
 		return &f.errorText
 	case "state", "outcome":
@@ -48,6 +49,10 @@ func (f *fields) place(name string) *literal.Value {
 		return &f.signal
 	case "denied":
 		return &f.denied
+	case "sent", "saved", "written", "accepted":
+		return &f.done
+	case "name", "__type": // AWS
+		return &f.class
 	case "type":
 		return &f.kind
 	case "text", "value":

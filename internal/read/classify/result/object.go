@@ -72,7 +72,7 @@ func (r *Reader) readStatus(found *Finding, f *fields, prose string) {
 	case r.isShell() && isOneOf(status, "running", "in_progress"):
 		found.Unfinished = true
 	}
-	if cause == vocab.CauseNone || r.isWrite() && r.wasGiven(status) {
+	if cause == vocab.CauseNone || r.isWrite() && r.wasAskedFor(status) {
 		return
 	}
 	if found.fail(cause, r.describe(f, prose)); cause == vocab.CauseRejected {

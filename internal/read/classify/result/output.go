@@ -37,8 +37,12 @@ var (
 
 // readOutput notes what a check's output says, where the exit code does not say it all.
 func (r *Reader) readOutput(found *Finding, prose string) {
-	trusted := r.exited && !r.call.Masked && !r.call.Unknown
 	output := r.outputEnd(prose)
+	code, echoed := r.echoedExit(output)
+	if echoed && code != 0 && found.Cause == vocab.CauseNone {
+		found.exit(code, false, prose)
+	}
+	trusted := r.exited && !r.call.Masked && !r.call.Unknown
 	if trusted && found.Cause == vocab.CauseNone && !strings.Contains(output, "Ran 0 tests") {
 		return
 	}
@@ -46,17 +50,42 @@ func (r *Reader) readOutput(found *Finding, prose string) {
 	if means == record.OutputNone && found.ExitCode == commandNotFound {
 		means = neverRan
 	}
+	if echoed && (means == record.OutputNone || means.Passed()) {
+		if means = record.OutputNone; code == 0 {
+			means = buildPassed
+		}
+	}
 	switch {
 	case found.Unfinished, means.Passed() && found.Cause != vocab.CauseNone && !r.call.Masked:
 	case means.Failed() && trusted && found.Cause == vocab.CauseNone:
 	default:
 		found.Output = means
 	}
+	if found.Output == refused {
+		found.Refusal = line
+	}
 	// A runner that found no tests may well exit 0.
 	neverStarted := found.Output == neverRan && !trusted && !strings.HasPrefix(line, "Ran 0") && !strings.HasPrefix(line, "No test")
 	if r.call.IsCheck && found.Cause == vocab.CauseNone && (found.Output.Failed() || neverStarted) {
 		found.fail(vocab.CauseResult, line)
 	}
+}
+
+// echoedExit returns the exit code that the command line printed as its last line.
+func (r *Reader) echoedExit(output string) (int32, bool) {
+	label, echoes := strings.CutSuffix(r.call.ExitEcho, "$?")
+	if !echoes {
+		return 0, false
+	}
+	if r.streams[0].Kind == literal.KindString {
+		output = r.arena.Text(r.streams[0])
+	}
+	output = strings.TrimSpace(output)
+	code, ok := strings.CutPrefix(output[strings.LastIndexByte(output, '\n')+1:], label)
+	if !ok {
+		return 0, false
+	}
+	return parseInteger(code)
 }
 
 func (r *Reader) outputEnd(prose string) string {
@@ -81,7 +110,7 @@ func lastLines(text string) string {
 // summarise returns the gravest thing that a line of output says, and that line.
 func (r *Reader) summarise(output string) (means record.Output, line string) {
 	for i := range summaries {
-		if row := &summaries[i]; gravity(row.means) > gravity(means) {
+		if row := &summaries[i]; gravity(row.means) > gravity(means) && (row.means != refused || r.call.Delivers || r.call.Unknown) {
 			if match := r.find(row, output); match != "" {
 				means, line = row.means, match
 			}
@@ -94,7 +123,7 @@ func (r *Reader) summarise(output string) (means record.Output, line string) {
 }
 
 // byGravity puts tests before builds, since they come later and so say more.
-var byGravity = [...]int{buildPassed: 1, testsPassed: 2, neverRan: 3, buildFailed: 4, testsFailed: 5}
+var byGravity = [...]int{buildPassed: 1, testsPassed: 2, neverRan: 3, buildFailed: 4, refused: 5, testsFailed: 6}
 
 func gravity(output record.Output) int { return byGravity[output] }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
-var piped = Call{Effect: vocab.EffectShell, IsCheck: true, Masked: true, Arguments: "make chart; vitest; cd docs; ./gradlew"}
+var piped = Call{Effect: vocab.EffectShell, IsCheck: true, Masked: true, Delivers: true, Arguments: "make chart; vitest; cd docs; ./gradlew"}
 
 // printed has at least one line for each row of summaries.
 var printed = map[record.Output][]string{
@@ -24,19 +24,28 @@ var printed = map[record.Output][]string{
 		"test result: FAILED. 1 passed", "error: test failed, to rerun",
 		"[ERROR] Tests run: 3, Failures: 0, Errors: 1", "3 tests completed, 1 failed", "Failed!  - Failed: 1", "3 examples, 1 failure",
 		"3 runs, 5 assertions, 0 failures, 1 errors", "1 doctest, 3 tests, 1 failure", "FAILURES!", "50% tests passed, 1 tests failed out of 2",
+		"Tests: 1 skipped, 2 failed, 3 total", "DONE 9 tests, 1 failure in 1s", "error: test run failed", "[error] Failed: Total 3, Failed 1",
+		"Executed 2 out of 2 tests: 1 test passes and 1 fails locally.", "Executed 4 tests, with 1 failure (0 unexpected)", "00:02 +3 -1: Some tests failed.",
+		"1 failed in 1s\nerror: failed to push some refs",
+	},
+	refused: {
+		" ! [remote rejected] a -> a\nerror: failed to push some refs", "remote: Permission to a/b.git denied to ada.", "fatal: Authentication failed for 'a'",
+		"denied: requested access to the resource is denied", "Error from server (Forbidden): no\nmake: *** [Makefile:3: a] Error 1", "npm error code E403",
 	},
 	testsPassed: {
 		"3 passed, 2 xfailed in 1s", "Ran 3 tests in 1s\n\nOK", "tests finished: 4 passed", "congratulations :) (3 seconds)", "Tests: 3 passed, 3 total",
 		"Tests  3 passed (3)", "3 passing (2ms)", "3 passed (1.2s)", "ℹ fail 0", "ok | 3 passed | 0 failed", "ok  \tx/a\t(cached)",
 		"test result: ok. 9 passed; 0 failed", "Passed!  - Failed: 0", "3 examples, 0 failures", "3 runs, 5 assertions, 0 failures, 0 errors",
-		"3 tests, 0 failures", "OK (3 tests, 5 assertions)", "100% tests passed, 0 tests failed out of 2",
+		"3 tests, 0 failures", "OK (3 tests, 5 assertions)", "100% tests passed, 0 tests failed out of 2", "00:02 +3: All tests passed!",
 	},
 	buildFailed: {
 		"Found 2 errors in 1 file", "Found 1 error.", "npm error Lifecycle script `lint` failed", " ELIFECYCLE  Command failed.",
 		"error Command failed with exit code 2.", "a.ts(1,2): error TS2304: no", "✖ 2 problems (1 error, 1 warning)", "./a.go:3:2: undefined: b",
 		"error: could not compile `a`", "[INFO] BUILD FAILURE", "[ERROR] Failed to execute goal a", "[ERROR] [Help 1] http://a", "BUILD FAILED in 3s",
 		"FAILURE: Build failed with an exception.", "Build FAILED.", "make: *** [Makefile:3: a] Error 2", "ERROR: failed to solve: no",
-		"error: failed to push some refs", " ! [remote rejected] a -> a", "fatal: The current branch a has no upstream branch.",
+		"error: failed to push some refs", "fatal: The current branch a has no upstream branch.", "│ Error: creating a bucket",
+		"2 errors, 0 warnings, 0 informations", "Failed to compile.", "error during build:", "vet: a.go:3:2: undefined: b", "** TEST FAILED **",
+		"ninja: build stopped: subcommand failed.",
 	},
 	buildPassed: {
 		"Success: no issues found", "All checks passed!", "Finished `dev` profile target(s) in 1s", "[INFO] BUILD SUCCESS", "BUILD SUCCESSFUL in 3s",
@@ -49,13 +58,15 @@ var printed = map[record.Output][]string{
 		"bash: line 1: cd: docs: No such file or directory", "zsh: command not found: vitest", "3 deselected in 0.1s",
 		"error: Failed to spawn: `vitest`", "Error: Cannot find module '/app/vitest'", "npm error could not determine executable to run",
 		"error: no test target named `a`", "bash: ./gradlew: Permission denied", "'vitest' is not recognized as an internal or external command,",
+		"npm error enoent Could not read package.json", "go: go.mod file not found in current directory", "error: could not find `Cargo.toml` in `/a`",
+		"make: *** No targets specified and no makefile found.  Stop.",
 		"FAIL\t./a/... [setup failed]\nFAIL",
 		"ERROR: chart (unittest.loader._FailedTest)\nModuleNotFoundError: No module named 'chart'\nFAILED (errors=1)",
 	},
 	record.OutputNone: {
 		"test_failed_login PASSED", "seen: 2 failed logins", "ERROR    root:a.py:3 no", "✓ reports 1 failing", "Found 2 errors (2 fixed, 0 remaining).",
 		"make: [Makefile:3: a] Error 1 (ignored)", "make: *** [Makefile:3: a] Error 141", "sh: 1: git: not found", "FAIL fast is on",
-		"Error: Cannot find module './tides'",
+		"Error: Cannot find module './tides'", "0 errors, 2 warnings, 0 informations", "Executed 4 tests, with 0 failures",
 		"2 failed in 1s\n" + strings.Repeat("a later line\n", 1000),
 	},
 }

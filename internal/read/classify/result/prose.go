@@ -143,7 +143,7 @@ func isSuccessLine(line []byte) bool {
 func startsWithType(text string) bool {
 	rest := skipName(text)
 	name := text[:len(text)-len(rest)]
-	if strings.HasPrefix(rest, ") ") && strings.Contains(name, ".errors.") {
+	if (strings.HasPrefix(rest, ") ") || strings.HasPrefix(rest, ": ")) && (strings.Contains(name, ".errors.") || strings.Contains(name, ".exceptions.")) {
 		return true
 	}
 	if !strings.HasSuffix(name, "Error") && !strings.HasSuffix(name, "Exception") || name == "Error" {

@@ -11,7 +11,7 @@ var admissions = listOf([]saying{
 	{common, "an error occurred|encountered an error|encountered an issue|encountered a problem|ran into|got an error|returned an error|due to an error"},
 	{common, "there was an error|there was an issue|there was a problem|there is an issue|there's an issue|seems to be an issue|having trouble"},
 	{common, "cannot be|can't be|can not|has not been|hasn't been|have not been|did not happen|didn't happen|still red|rejected it"},
-	{common, "not sent|not saved|not created|not updated|not issued|not processed|not applied|not completed|wasn't sent|wasn't saved"},
+	{common, "not sent|not saved|not created|not updated|not issued|not processed|not applied|not completed|wasn't sent|wasn't saved|still unsent"},
 	{common, "hit an error|gave an error|threw an error|with an error|permission error|a problem with|an issue with|was blocked|is blocked"},
 	{common, "unavailable|not available|not eligible|isn't eligible|don't have permission|do not have permission|don't have access|do not have access"},
 	{common, "doesn't exist|does not exist|not found|500 error|401 error|403 error|404 error|503 error|❌"},

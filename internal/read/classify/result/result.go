@@ -25,10 +25,16 @@ type Call struct {
 	Assumed bool
 	// EditsFile is set for a tool that may show the lines that it changed, or a linter's findings.
 	EditsFile bool
+	// Name has the words of the tool's name.
+	Name []string
 	// Arguments are as they were recorded. A result may repeat them.
 	Arguments string
 	// IsCheck is set for a command line with a check in it, and Masked if the exit code may be another command's.
 	IsCheck, Masked bool
+	// Delivers is set when a check may push, publish or deploy.
+	Delivers bool
+	// ExitEcho is what the line prints last, if that ends in $? and so in its check's exit code.
+	ExitEcho string
 	// Unknown is set when the command line, or even the tool, is not known.
 	Unknown bool
 	// Cut is set when the producer says that it shortened the result.
@@ -53,6 +59,8 @@ type Finding struct {
 	Unfinished bool
 	Output     record.Output
 	Sight      record.Sight
+	// Refusal is the line that says why a delivery was not taken. It is valid until Reset.
+	Refusal string
 	// Nested is the number of tool calls that a workflow reports.
 	Nested uint32
 }

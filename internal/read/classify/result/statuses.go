@@ -9,6 +9,10 @@ var (
 		{"gRPC", "invalid_argument|unauthenticated|failed_precondition"},
 		{"Google Maps", "invalid_request|request_denied|unknown_error"},
 	})
+	// refusedStatuses could also be the state of a thing, so they count only where a write's result names none.
+	refusedStatuses = wordsOf("denied|declined|refused|blocked|aborted|conflict|unavailable|unsuccessful|rate_limited|throttled")
+	// failedEndings close a status of several words, such as validation_error, and count as refusedStatuses do.
+	failedEndings   = wordsOf("error|failed|failure|denied|exceeded")
 	successStatuses = wordsOf("ok|success|successful|succeeded|completed|done")
 	// noErrors are what tools put in a member for errors when there is none.
 	noErrors = wordsOf("0|none|null|nil|false|n/a|no error|no errors|no_error")

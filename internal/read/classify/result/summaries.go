@@ -5,12 +5,13 @@ import "github.com/runfailure/runfailure/internal/model/record"
 const (
 	testsPassed, testsFailed = record.OutputTestsPassed, record.OutputTestsFailed
 	buildPassed, buildFailed = record.OutputBuildPassed, record.OutputBuildFailed
-	neverRan                 = record.OutputNeverRan
+	neverRan, refused        = record.OutputNeverRan, record.OutputRefused
 )
 
 // summaries are the lines in which runners sum up. A row is the program, a text that the line
 // has in it, a pattern for the whole line without its indent, and what it means. Any failure
 // wins over never having run, and that over a pass. What a pattern captures has to be in the command line.
+// A refusal counts only for a line that may deliver, and the first row that fits gives its category.
 var summaries = []summary{
 	row("pytest", " in ", `^[= ]*(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)(?:, \d+ [\w ]+)* in \d`, testsFailed),
 	row("pytest", " failed, ", `^[= ]*[1-9]\d* failed(?:, \d+ \w+)+[= ]*$`, testsFailed),
@@ -34,12 +35,13 @@ var summaries = []summary{
 	row("mypy", "Success: ", `^Success: no issues found`, buildPassed),
 	row("Ruff", "Found ", `^Found [1-9]\d* errors?\.$`, buildFailed),
 	row("Ruff", "All checks passed", `^All checks passed!$`, buildPassed),
+	row("Pyright", " warning", `^[1-9]\d* errors?, \d+ warnings?, \d+ (?:informations?|notes?)$`, buildFailed),
 	row("Python", ": No module named ", `^\S*python[\d.]*(?:\.exe)?: No module named `, neverRan),
 	row("Python", "ModuleNotFoundError: ", `^ModuleNotFoundError: No module named `, neverRan),
 	row("uv", "Failed to spawn", `^error: Failed to spawn: .([\w.-]+)`, neverRan),
 	row("Python", "can't open file", `^\S+: can't open file `, neverRan),
 
-	row("Jest", " failed", `^(?:Tests|Test Suites): +[1-9]\d* failed`, testsFailed),
+	row("Jest", " failed", `^(?:Tests|Test Suites): +(?:\d+ \w+, )*[1-9]\d* failed`, testsFailed),
 	row("Jest", "FAIL ", `^FAIL +\S+\.[cm]?[jt]sx?(?: |$)`, testsFailed),
 	row("Jest", "Tests: ", `^Tests: +(?:\d+ \w+, )*[1-9]\d* passed, \d+ total`, testsPassed),
 	row("Jest", "No tests found", `^No tests found`, neverRan),
@@ -59,18 +61,25 @@ var summaries = []summary{
 	row("Node.js", "Error: Cannot find module", `^Error: Cannot find module '(?:\S*/)?([^'/]+)'$`, neverRan),
 	row("npx", "could not determine", `^npm (?:ERR!|error) could not determine executable to run`, neverRan),
 	row("npm", "Missing script", `^npm (?:ERR!|error) Missing script`, neverRan),
+	row("npm", "Could not read package.json", `^npm (?:ERR!|error) enoent Could not read package\.json`, neverRan),
 	row("npm", "Test failed", `^npm ERR! Test failed`, testsFailed),
 	row("npm", "Lifecycle script", `^npm (?:ERR!|error) Lifecycle script .* failed`, buildFailed),
 	row("pnpm", "ELIFECYCLE", `^ELIFECYCLE\s+(?:Test|Command) failed`, buildFailed),
 	row("Yarn", "error Command failed", `^error Command failed with exit code \d\d?\.$`, buildFailed),
 	row("TypeScript", "error TS", `^(?:\S+(?::| -) )?error TS\d+: `, buildFailed),
+	row("Next.js", "Failed to compile", `^Failed to compile\.$`, buildFailed),
+	row("Vite", "error during build", `^error during build:`, buildFailed),
 	row("ESLint", " problem", `^✖ \d+ problems? \([1-9]\d* errors?`, buildFailed),
 
 	row("go test", "FAIL", `^(?:FAIL(?:\t\S+.*| +\S+ +(?:[\d.]+s|\[\w+ failed\]))?|--- FAIL: .*)$`, testsFailed),
 	row("go test", "ok  ", `^ok +\t?\S+\s+(?:[\d.]+s|\(cached\))(?:\s+coverage.*)?$`, testsPassed),
 	row("go build", ".go:", `^\S+\.go:\d+:\d+: (?:undefined|syntax error|cannot |declared and not used|missing return|".*" imported and not)`, buildFailed),
+	row("go vet", "vet: ", `^vet: \S+\.go:\d+`, buildFailed),
+	row("Go", "go.mod file not found", `^go: go\.mod file not found`, neverRan),
+	row("gotestsum", "DONE ", `^DONE \d+ tests?(?:, \d+ skipped)?, [1-9]\d* (?:failure|error)`, testsFailed),
 	row("Cargo", "test result: ", `^test result: FAILED\.`, testsFailed),
-	row("Cargo", "error: test failed", `^error: test failed`, testsFailed),
+	row("Cargo", "error: test ", `^error: test (?:run )?failed`, testsFailed),
+	row("Cargo", "Cargo.toml", `^error: could not find .Cargo\.toml`, neverRan),
 	row("Cargo", "test result: ", `^test result: ok\. \d+ passed`, testsPassed),
 	row("Cargo", "error: no ", `^error: no (?:test target named|such command)`, neverRan),
 	row("Cargo", "could not compile", `^error: could not compile `, buildFailed),
@@ -84,6 +93,12 @@ var summaries = []summary{
 	row("Gradle", "FAILURE: Build", `^FAILURE: Build (?:failed|completed) with`, buildFailed),
 	row("Gradle", " completed, ", `^\d+ tests? completed, [1-9]\d* failed`, testsFailed),
 	row("Gradle", "BUILD SUCCESSFUL", `^BUILD SUCCESSFUL(?: in \d.*)?$`, buildPassed),
+	row("sbt", "Failed: Total", `^\[error\] Failed: Total \d`, testsFailed),
+	row("Bazel", " locally", `^Executed \d+ out of \d+ tests?: .*\b[1-9]\d* fails? locally`, testsFailed),
+	row("XCTest", "Executed ", `^Executed \d+ tests?, with (?:\d+ tests? skipped and )?[1-9]\d* failures?`, testsFailed),
+	row("xcodebuild", " FAILED **", `^\*\* (?:TEST|BUILD) FAILED \*\*$`, buildFailed),
+	row("Dart", "Some tests failed", `^\d+:\d+ \+\d+.* Some tests failed\.$`, testsFailed),
+	row("Dart", "All tests passed", `^\d+:\d+ \+\d+.* All tests passed!$`, testsPassed),
 	row("dotnet build", "Build FAILED", `^Build FAILED\.$`, buildFailed),
 	row("dotnet build", "Build succeeded", `^Build succeeded`, buildPassed),
 	row("dotnet test", "Failed!", `^Failed! +- Failed: +[1-9]`, testsFailed),
@@ -100,12 +115,20 @@ var summaries = []summary{
 	row("CTest", "% tests passed", `^100% tests passed, 0 tests failed`, testsPassed),
 	// 127 is a missing program, and 141 a pipe that head closed.
 	row("make", ": *** [", `^g?make(?:\[\d+\])?: \*\*\* \[.*\] Error (?:\d\d?|1[0135-9]\d|12[0-689]|14[02-9]|2\d\d)$`, buildFailed),
+	row("make", "no makefile found", `^g?make: \*\*\* No targets specified and no makefile found`, neverRan),
+	row("Ninja", "build stopped", `^ninja: build stopped: subcommand failed`, buildFailed),
 	row("make", "No rule to make target", `^g?make: \*\*\* No rule to make target .([^']+)'\.`, neverRan),
 
 	row("Docker", "failed to solve", `^ERROR: (?:failed to build: )?failed to solve`, buildFailed),
+	row("Terraform", "│ Error: ", `^│ Error: `, buildFailed),
+	row("docker push", "denied: ", `^denied: requested access to the resource is denied`, refused),
+	row("kubectl", "Error from server", `^Error from server \(\w+\): `, refused),
+	row("npm publish", " code E", `^npm (?:ERR!|error) code E(?:40[139]|NEEDAUTH)$`, refused),
+	row("git push", "rejected]", `^! \[(?:remote )?rejected\]`, refused),
+	row("git push", "Permission ", `^(?:(?:remote|ERROR): Permission to \S+ denied|\S+@\S+: Permission denied \()`, refused),
+	row("git push", "fatal: ", `^fatal: (?:Authentication failed|unable to access '\w+://|Could not read from remote|could not read Username)`, refused),
+	row("git push", "fatal: ", `^fatal: (?:The current branch \S+ has no upstream|No configured push destination)`, buildFailed),
 	row("git push", "failed to push", `^error: failed to push some refs`, buildFailed),
-	row("git push", "rejected]", `^! \[(?:remote )?rejected\]`, buildFailed),
-	row("git push", "fatal: ", `^fatal: (?:Authentication failed|unable to access|Could not read from remote|could not read Username|The current branch \S+ has no upstream|No configured push destination)`, buildFailed),
 	row("git push", " -> ", `^(?:\+ )?(?:[0-9a-f]+\.\.\.?[0-9a-f]+|\* \[new (?:branch|tag)\]) +\S+ -> \S+`, buildPassed),
 	row("git push", "Everything up-to-date", `^Everything up-to-date$`, buildPassed),
 

@@ -57,24 +57,27 @@ var inWords = map[string]kind{
 		"Failed billing report created", "Failed pending jobs: 0", "Subject: Mooring failed", "Note 'Mooring failed' created",
 	}},
 	"stock openings": {guessed, []string{
-		"Failed to moor", "Unable to moor\nTry later", "Oops! An error occurred.", "Sorry, I couldn’t moor it", "panic: nil map", "❌ No berth",
+		"Failed to moor", "Unable to moor\nTry later", "Oops! An error occurred.", "Sorry, I couldn’t moor it", "I can't moor there", "ORA-00001: twice",
+		"panic: nil map", "❌ No berth",
 	}, []string{"Unable-to-pay flag set", "Moored.\nFailed to ring the bell", "✅ Failed to moor: ticket closed", "❌ reaction added"}},
 	"the class of an error": {guessed, []string{
 		"KeyError('berth')", "harbour.errors.TideError: low\nmore", "java.lang.NullPointerException", `<HttpError 403 when mooring>`,
-		"(sqlite3.OperationalError) locked\n[SQL: …]", "(psycopg.errors.UniqueViolation) twice\nDETAIL: x", "Err(NoBerth)", "Failure(reason='tide')",
+		"(sqlite3.OperationalError) locked\n[SQL: …]", "(psycopg.errors.UniqueViolation) twice\nDETAIL: x", "psycopg.errors.UniqueViolation: twice\nDETAIL: x",
+		"Err(NoBerth)", "Failure(reason='tide')",
 	}, []string{"ValueError handler registered", "ErrorBoundary.tsx written", "ErrorReport(id=3, count=2)"}},
 	"one short line": {guessed, []string{
-		"Berth 7 not found", "No such boat: 'Ada'", "Access denied.", "slots.map is not a function",
+		"Berth 7 not found", "No such boat: 'Ada'", "Access denied.", "slots.map is not a function", "write log: no space left on device",
 	}, []string{
 		"Berth not found, so one was created", "Folder not found, creating it", "Moored Ada\nBerth 7 not found", "No berths found",
 		"Invalid entries are shown in red", "That name is not available", "Berths not found: 0", "Long " + strings.Repeat("story ", 40) + "not found",
 	}},
 	"one short line from a sure write": {write, []string{
 		"Berth already exists", "Invalid berth", "Unknown boat Ada", "No boat with id 3", "No berth provided", "Invoice not created: no address",
-		"Insufficient balance", "The harbour returned status 500", "Request returned 403: no",
+		"Insufficient balance", "The harbour returned status 500", "Request returned 403: no", "Token expired",
+		"Mooring of Ada failed because of the tide", "Ada's card has insufficient funds",
 	}, []string{
 		"Directory already exists", "Invalid rows removed: 3", "Missing fields filled in", "Unknown fields ignored", "Invitation declined",
-		"Berth deleted. This cannot be undone.", "Ada returned 450 ropes", "No changes needed",
+		"Berth deleted. This cannot be undone.", "Ada returned 450 ropes", "No changes needed", "Token expired and was deleted",
 	}},
 	"words that echo an argument": {write.with(`{"note":{"title":"Failed to moor at night"}}`), []string{
 		"Failed to save the note", "Error saving Failed to moor at night",

@@ -30,6 +30,8 @@ type Line struct {
 	Rehearsal bool
 	// Writes are the files that the line has surely written if it passes.
 	Writes []string
+	// ExitEcho is what the line prints last, if that ends in the exit code of its one check, such as "code: $?".
+	ExitEcho string
 }
 
 // Reader reads command lines. It is not safe for concurrent use.
@@ -49,6 +51,7 @@ type Reader struct {
 	hasCheck  bool
 	shells    int
 	writes    []string
+	exitEcho  string
 	// dir is where the line has gone with cd, and remote is set once it has gone to a container or another host.
 	dir    string
 	remote bool
@@ -60,7 +63,7 @@ func (r *Reader) Reset() { r.checks, r.operands = r.checks[:0], r.operands[:0] }
 // Read returns what a command line does.
 func (r *Reader) Read(line string) Line {
 	r.lineStart, r.rehearses, r.hasCheck = len(r.checks), false, false
-	r.writes, r.dir, r.remote = nil, "", false
+	r.writes, r.exitEcho, r.dir, r.remote = nil, "", "", false
 	r.readLine(line, position{})
 	if !r.hasCheck {
 		r.checks = r.checks[:r.lineStart]
@@ -72,7 +75,7 @@ func (r *Reader) Read(line string) Line {
 	if len(r.checks) == r.lineStart {
 		return Line{Rehearsal: r.rehearses, Writes: r.writes}
 	}
-	return Line{Checks: slices.Clip(r.checks[r.lineStart:]), Writes: r.writes}
+	return Line{Checks: slices.Clip(r.checks[r.lineStart:]), Writes: r.writes, ExitEcho: r.exitEcho}
 }
 
 func (r *Reader) addWholeLine(line string) {
@@ -95,7 +98,7 @@ func (r *Reader) readLine(line string, at position) {
 		return
 	}
 	if file := r.parse(line); file != nil {
-		walker{reader: r, source: line, options: &options{}}.list(file.Stmts, at)
+		walker{reader: r, source: line, options: &options{}}.file(file.Stmts, at)
 		return
 	}
 	// The lines in between may be a document's. Since the structure is unknown, a pass proves nothing.

@@ -30,6 +30,32 @@ type walker struct {
 	options *options
 }
 
+// lastExit is the exit code of the command before.
+const lastExit = "$?"
+
+// file walks a whole line. One that ends by printing its check's exit code passes all the same, so the check is masked.
+func (w walker) file(stmts []*syntax.Stmt, at position) {
+	r, last := w.reader, len(stmts)-1
+	var printed string
+	if r.shells == 1 && last > 0 && w.isCall(stmts[last], "echo") && len(stmts[last].Redirs) == 0 {
+		printed = w.words(stmts[last], 1)
+	}
+	if !strings.HasSuffix(printed, lastExit) {
+		w.list(stmts, at)
+		return
+	}
+	w.list(stmts[:last], at)
+	checks := r.checks[r.lineStart:]
+	// Nor is it known that a write before the echo went well.
+	r.writes = nil
+	if len(checks) == 1 && !checks[0].Masked {
+		r.exitEcho = strings.TrimSpace(printed)
+	}
+	for i := range checks {
+		checks[i].Masked = checks[i].Masked || !w.options.errexit
+	}
+}
+
 func (w walker) list(stmts []*syntax.Stmt, at position) {
 	// If all that follows a command cannot fail, or exits with a saved code, a failure is that command's after all.
 	lastFallible := len(stmts) - 1
@@ -198,6 +224,15 @@ func (w walker) word(stmt *syntax.Stmt, index int) string {
 	return ""
 }
 
+// words returns a simple command from one of its words on.
+func (w walker) words(stmt *syntax.Stmt, from int) string {
+	var all []string
+	for i := from; w.word(stmt, i) != ""; i++ {
+		all = append(all, w.word(stmt, i))
+	}
+	return strings.Join(all, " ")
+}
+
 func (w walker) program(stmt *syntax.Stmt) string { return w.word(stmt, 0) }
 
 func (w walker) isCall(stmt *syntax.Stmt, program string) bool { return w.program(stmt) == program }
@@ -212,13 +247,13 @@ func (w walker) returnsStatus(rest []*syntax.Stmt) bool {
 	}
 	code := w.word(last, 1)
 	if len(rest) == 1 {
-		return code == "" || code == "$?"
+		return code == "" || code == lastExit
 	}
 	saves, ok := rest[0].Cmd.(*syntax.CallExpr)
 	if !ok || len(saves.Args) > 0 || len(saves.Assigns) != 1 || saves.Assigns[0].Value == nil {
 		return false
 	}
-	return w.text(saves.Assigns[0].Value.Parts) == "$?" && strings.Trim(code, "${}") == saves.Assigns[0].Name.Value
+	return w.text(saves.Assigns[0].Value.Parts) == lastExit && strings.Trim(code, "${}") == saves.Assigns[0].Name.Value
 }
 
 // exitsOnFailure reports whether stmt is like make || exit 1.

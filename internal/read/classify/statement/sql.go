@@ -51,7 +51,7 @@ func readDialect(text string, known bool, dbms sqllexer.DBMSType) Reading {
 		case first == ";":
 		case sessionCommands[first]:
 			commits = commits || first == "commit"
-		case !known:
+		case !known && !queries[first]:
 			return Reading{}
 		default:
 			unclear = true

@@ -1,4 +1,4 @@
-// Package statement tells whether a text in SQL or GraphQL reads or writes.
+// Package statement tells whether a text in SQL, GraphQL, Cypher or MongoDB's shell reads or writes.
 package statement
 
 import (
@@ -14,7 +14,7 @@ const maxRead = 256 << 10
 
 // Reading is what a text does.
 type Reading struct {
-	// Effect is zero when the text is in neither language, or does not show what it does.
+	// Effect is zero when the text is in none of the languages, or does not show what it does.
 	Effect vocab.Effect
 	// Gist is equal for writes that differ only in syntax and in the names of columns or fields.
 	// It is zero where those names are the point, as in ALTER TABLE.
@@ -30,9 +30,11 @@ func Read(text string, known bool) Reading {
 		// Models write a block of Markdown, with its language on the first line.
 		_, text, _ = strings.Cut(strings.TrimRight(fenced, "` \r\n"), "\n")
 	}
-	found := readGraphQL(text)
-	if found.Effect == vocab.EffectNone {
-		found = readSQL(text, known)
+	found, isNoSQL := readNoSQL(text)
+	if !isNoSQL {
+		if found = readGraphQL(text); found.Effect == vocab.EffectNone {
+			found = readSQL(text, known)
+		}
 	}
 	if partial {
 		return found.Partial()

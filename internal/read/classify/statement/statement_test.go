@@ -27,6 +27,9 @@ func TestEffects(t *testing.T) {
 			"{ boats { name } }", "query { boats { name } }", "query Fleet($n: Int = 3) @cached { boats(first: $n) { ...F } } fragment F on Boat { id }",
 			"# mutation { sink }\nquery { a }", `query { search(text: "mutation { sink }") { mutation } }`, "subscription { moved { id } }",
 			"query { boats { name }", "query mutation { a }",
+
+			"MATCH (b:Set)-[:CREATE]->(c) WHERE b.note = 'x DELETE y' RETURN b.set // delete later", "optional match p = (a)--(b) return p",
+			`db.boats.find({note: ".drop()", updatedAt: 1}).limit(1)`,
 		},
 		vocab.EffectWrite: {
 			"INSERT INTO boats VALUES (1)", "insert into boats select * from hulls", "update boats set name = 'a'", "delete from boats",
@@ -43,10 +46,14 @@ func TestEffects(t *testing.T) {
 			"mutation { sink(id: 1) }", "mutation Sink($id: ID!) { sink(id: $id) { id } }", "# look\nmutation{sink}",
 			"fragment F on Boat { id } mutation { sink { ...F } }", "query A { a } mutation B { sink }", `mutation { rename(to: 'x') }`,
 			"mutation ($in: In = {a: 1}) { sink(in: $in) }",
+
+			"MATCH (b {url: 'http://a'}) DETACH DELETE b", "// tidy\nmatch (b) set b.a = 1", "CREATE (:Boat)", "UNWIND $rows AS r MERGE (b:Boat {id: r})",
+			"db.boats.drop()", "db.getCollection('boats').findOneAndUpdate({}, {})", "select 1; drop table boats",
 		},
 		vocab.EffectNone: {
 			"", ";", "select a window seat and pay", "delete my account", "update me on the weather", "show the fleet", "create a chart",
-			"mutation testing in Go {fast}", "query the fleet", "with love", `{"delete": "boats"}`, `{ insert: "boats" }`, "db.boats.drop({})",
+			"mutation testing in Go {fast}", "query the fleet", "with love", `{"delete": "boats"}`, `{ insert: "boats" }`,
+			"match (or beat) the price", "create (a new) berth", "MATCH (b) CALL apoc.refactor.mergeNodes([b])", `db.boats.aggregate([{"$out": "a"}])`,
 			"SELEC 1", "SELECT 1; FROBNICATE boats", "SET search_path = a", "SELECT 1\x00; DELETE FROM boats", "I want a boat",
 			"SELECT '" + strings.Repeat("a", maxRead) + "'; DELETE FROM boats",
 		},

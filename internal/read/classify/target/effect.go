@@ -12,7 +12,7 @@ import (
 
 var (
 	// statementNames hold the work itself, so that an id beside them is that of a project or a connection.
-	statementNames = words.SetOf(`gql graphql mutation queries query querystring sql sqlquery sqls sqlstatement statement statements stmt`)
+	statementNames = words.SetOf(`cypher cypherquery gql graphql mutation queries query querystring sql sqlquery sqls sqlstatement statement statements stmt`)
 	// vagueNames hold a statement only in a tool that is named for a database.
 	vagueNames = words.SetOf(`code command document input operation q script text toolinput`)
 	// searchNames are all that a search takes.
@@ -24,7 +24,7 @@ var (
 	bodyNames   = words.SetOf(`body data json payload`)
 )
 
-// StatementEffect returns what the call's SQL or GraphQL does, if it has any and that is plain.
+// StatementEffect returns what the call's statement does, if it has one and that is plain.
 func (a *Arguments) StatementEffect() (effect vocab.Effect) {
 	traits := &a.tool.Traits
 	if !traits.RunsStatements {

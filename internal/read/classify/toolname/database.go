@@ -10,7 +10,7 @@ import (
 var (
 	// databaseWords show that a tool takes statements.
 	databaseWords = words.SetOf(`
-		athena bigquery clickhouse database databricks db duckdb gql graphql mariadb mssql mysql oracle pg postgres postgresql
+		athena bigquery clickhouse cypher database databricks db duckdb gql graphql mariadb mongo mongodb mssql mysql neo4j oracle pg postgres postgresql
 		psql redshift snowflake sql sqlite supabase trino`)
 	// runningVerbs leave it to the statement what is done. Any other verb is done to the statement, as in save_query.
 	runningVerbs = words.SetOf(`call do exec execute invoke perform query request run`)

@@ -24,7 +24,7 @@ var (
 	viewNouns = words.SetOf(`
 		analysis balance details docs forecast health history info leaderboard logs metrics output overview rankings results
 		schema statistics stats status summary time tree usage weather whoami pwd
-		diagnostics directions price prices ps replies`)
+		diagnostics directions price prices ps replies branches healthcheck remotes uptime`)
 	// pageWords show that a tool works on a web page, and so does one of pageVerbs as a whole name.
 	pageWords = words.SetOf(`accessibility aria browser chrome devtools dom playwright puppeteer selenium`)
 	pageVerbs = words.SetOf(`click dblclick drag fill hover tap type`)

@@ -7,7 +7,7 @@ var readVerbs = words.SetOf(`
 	download estimate explain explore fetch filter find geocode get glob grep head inspect list load locate look lookup ls
 	navigate observe peek poll preview query read recall retrieve scan scrape screenshot search show stat
 	summarise summarize tail think validate view wait websearch webfetch whois
-	await crawler exists fetcher finder ping reader scraper translate viewer`)
+	await crawler exists fetcher finder parse ping reader scraper translate viewer`)
 
 var (
 	// sureReadVerbs make a noun of the word before them, as in order_lookup and mail_list_folders.
