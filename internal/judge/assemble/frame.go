@@ -9,6 +9,22 @@ import (
 // Named reports whether the producer gave the run its id.
 func (run *Run) Named() bool { return run.segments[0].named }
 
+// AwaitsParent reports whether a span above the top one is still open in the run's own
+// process. That span may be the real top, as when the agent that ended was a subagent.
+func (run *Run) AwaitsParent() bool {
+	for _, s := range run.segments {
+		if s.top == nil || s.top.own != run.Top || s.named || s.turn != nil {
+			continue
+		}
+		n := s.top
+		for n.parent != nil {
+			n = n.parent
+		}
+		return !n.Parent.IsZero() && !n.HasRemoteParent() && !n.Server
+	}
+	return false
+}
+
 // Frame lists the spans above the run that are no part of it. With them, its
 // records assemble to the same run without the rest of their trace.
 func (run *Run) Frame() []*record.Record {

@@ -51,8 +51,10 @@ type Engine struct {
 	flow     *flowClock
 	// journal is nil without storage.
 	journal *journal.Journal
-	offline bool
-	asked   chan struct{}
+	// restoredAt is the flow clock's reading at the start.
+	restoredAt time.Duration
+	offline    bool
+	asked      chan struct{}
 
 	// upkeep is a lock that a waiting request can give up on. It guards the
 	// tracker's upkeep, the outbox and the fields below.
@@ -97,6 +99,8 @@ func (e *Engine) StartFrom(ctx context.Context, client storage.Client) error {
 	if err != nil {
 		return fmt.Errorf("opening the journal: %w", err)
 	}
+	e.restoredAt = e.runs.Time()
+	e.flow.Set(e.restoredAt)
 	if e.journal = opened; opened.Incomplete() {
 		e.settings.Monitor.JournalFailed(ctx, errDamagedJournal)
 	}

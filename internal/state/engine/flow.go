@@ -13,7 +13,7 @@ const refusalHold = 45 * time.Second
 
 // flowClock measures the time during which spans could have arrived. While the pipeline
 // downstream refuses or blocks, senders are held back, and their silence says nothing
-// about their runs. It runs from zero, and takes no lock.
+// about their runs. It takes no lock.
 type flowClock struct {
 	wall     clockwork.Clock
 	patience time.Duration
@@ -37,6 +37,11 @@ func newFlowClock(wall clockwork.Clock, patience time.Duration) *flowClock {
 	c := &flowClock{wall: wall, patience: patience}
 	c.state.Store(&flowState{at: wall.Now()})
 	return c
+}
+
+// Set makes the clock go on from a reading.
+func (c *flowClock) Set(reading time.Duration) {
+	c.update(func(s *flowState) { s.elapsed = reading })
 }
 
 // Now is the time that has flowed since the clock started.

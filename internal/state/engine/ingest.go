@@ -131,7 +131,7 @@ func (b *batch) admit() bool {
 	e := b.engine
 	if b.asked, b.admitted = true, e.gaps.Tenants.Admit(b.tenant); b.admitted {
 		// No run that was open at the damage outlives max_run_duration.
-		if b.horizon = e.gaps.Horizon(b.tenant, b.position); b.now >= e.settings.Tracker.MaxRunDuration {
+		if b.horizon = e.gaps.Horizon(b.tenant, b.position); b.now-e.restoredAt >= e.settings.Tracker.MaxRunDuration {
 			b.horizon.Damaged = 0
 		}
 		return true

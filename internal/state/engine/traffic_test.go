@@ -47,7 +47,7 @@ func TestSubagentsFailureOutlastsASlowModelCall(t *testing.T) {
 		d.send(spans[:24]...)
 		d.expect(orphanGrace, "failed/unresolved_action top 1")
 		whole := d.Memory()
-		d.after(lateWindow)
+		d.after(idleTimeout)
 		assert.Less(t, d.Memory(), whole)
 		if d.after(time.Hour); restart {
 			d.crash()
@@ -245,4 +245,76 @@ func TestVerdictTakesTheTimeOfALongRunsEnd(t *testing.T) {
 	r.after(grace)
 	assert.WithinDuration(t, r.verdicts[0].Run.End(), r.last().span.StartTimestamp().AsTime(), time.Millisecond)
 	assert.Positive(t, r.last().Run.Duration)
+}
+
+func TestRunWhoseParentIsStillOpenOutlastsASlowModelCall(t *testing.T) {
+	for want, first := range map[string]Step{"clean/clean": Run(Write("a")), "recovered/redone": Run(FailedWrite("a"))} {
+		spans := spansOf(0, Plain("workflow", first, Run(Write("a"))))
+		r := startRig(t)
+		r.send(spans[:spansPerJob]...)
+		r.after(orphanGrace)
+		r.after(idleTimeout / 2)
+		r.send(spans[spansPerJob:]...)
+		r.expect(grace, want+" root 2")
+
+		atOnce := startRig(t)
+		atOnce.send(spans...)
+		atOnce.after(grace)
+		assert.Equal(t, atOnce.totals(), r.totals(), "it counts as one run")
+	}
+}
+
+func TestRunThatAnotherProcessStartedGoesAfterLateWindow(t *testing.T) {
+	for name, run := range map[string]Step{
+		"a remote parent": Run().Edit(remoteParent),
+		"a server span":   Plain("POST /chat", Run()).Edit(func(span ptrace.Span) { span.SetKind(ptrace.SpanKindServer) }),
+	} {
+		r := startRig(t)
+		r.send(spansOf(0, Unsent(run))...)
+		r.after(orphanGrace)
+		r.after(lateWindow)
+		assert.Zero(t, r.Memory(), name)
+	}
+}
+
+func remoteParent(span ptrace.Span) { span.SetFlags(0x300) }
+
+func TestSpansAroundAWorkersJobsDoNotPileUp(t *testing.T) {
+	for name, around := range map[string]func(Step) Step{
+		"a consumer span": func(job Step) Step { return Plain("process", job).Edit(remoteParent) },
+		"a chain":         func(job Step) Step { return Plain("chain", job).With("openinference.span.kind", "CHAIN") },
+	} {
+		jobs := make([]Step, 300)
+		for i := range jobs {
+			jobs[i] = around(job(i, Write("a")))
+		}
+		r := startRig(t)
+		var memory []int64
+		for batch := range slices.Chunk(spansOf(0, Unsent(jobs...)), spansPerJob+1) {
+			r.send(batch...)
+			r.after(time.Minute)
+			memory = append(memory, r.Memory())
+		}
+		assert.Equal(t, map[vocab.Reason]int{vocab.ReasonClean: len(jobs)}, r.reasons(), name)
+		assert.Less(t, slices.Max(memory), slices.Max(memory[:len(memory)/4])*11/10, name)
+	}
+}
+
+func TestDailyRestartsKeepNothingForEver(t *testing.T) {
+	const day = 23 * time.Hour
+	for name, limit := range map[string]int64{"runs": 1 << 20, "marks": 1000} {
+		d := startDurable(t, func(s *settings) { s.MaxMemory = limit })
+		d.send(spansOf(0, chat(Agent(LLM(), PausedWrite("a"))))...)
+		d.send(spansOf(1, Unsent(silentFailure))...)
+		d.after(orphanGrace)
+		for n := range uint64(10) {
+			d.settings.MaxMemory = 1 << 20
+			d.crash()
+			d.after(day)
+			d.send(spansOf(2+n, Run())...)
+			d.after(grace)
+			d.after(lateWindow)
+		}
+		assert.Zero(t, d.Memory(), name)
+	}
 }

@@ -103,6 +103,7 @@ func (e *Engine) commit(ctx context.Context, changes *tracker.Changes) {
 	parcels := e.pending.Add(changes.Verdicts)
 	if e.journal != nil {
 		e.entry.Reset()
+		e.entry.Time(e.runs.Time())
 		e.entry.Changes(changes, parcels)
 		e.store(ctx, &e.entry)
 	}

@@ -86,6 +86,7 @@ func (s *Set) hold(newer, older *bloom.BloomFilter) {
 // Write stores the whole set.
 func (s *Set) Write(c *codec.Coder) {
 	codec.Number(c, &s.until)
+	codec.Number(c, &s.turned)
 	for _, filter := range []*bloom.BloomFilter{s.newer, s.older} {
 		var words []uint64
 		if filter != nil {
@@ -100,6 +101,7 @@ func (s *Set) Write(c *codec.Coder) {
 // Read replaces the set with one that was written. Its filters keep their size until they age out.
 func (s *Set) Read(c *codec.Coder) {
 	codec.Number(c, &s.until)
+	codec.Number(c, &s.turned)
 	var filters [2]*bloom.BloomFilter
 	for i := range filters {
 		var words []uint64

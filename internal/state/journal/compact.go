@@ -74,6 +74,7 @@ func (j *Journal) appendSnapshot(ctx context.Context) error {
 		defer entry.Reset()
 		return errors.Join(ctx.Err(), j.Append(ctx, &entry))
 	}
+	entry.Time(j.state.Runs.Time())
 	for state := range j.state.Runs.Snapshot() {
 		state.Code(entry.begin(opState))
 		if err := flushAt(snapshotEntrySize); err != nil {

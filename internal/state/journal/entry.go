@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"time"
+
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/state/codec"
 	"github.com/runfailure/runfailure/internal/state/gaps"
@@ -22,6 +24,7 @@ const (
 	opLateAdmission
 	opMark
 	opForgottenSet
+	opTime
 )
 
 // Entry is operations that are stored together or not at all. The zero value is empty.
@@ -49,6 +52,9 @@ func (e *Entry) Position(position gaps.Position) { position.Code(e.begin(opPosit
 
 // TurnedAway adds when a tenant was last refused a place.
 func (e *Entry) TurnedAway(at record.Time) { codec.Number(e.begin(opTurnedAway), &at) }
+
+// Time adds a reading of the tracker's clock. It must come before what is dated by it.
+func (e *Entry) Time(reading time.Duration) { codec.Number(e.begin(opTime), &reading) }
 
 // Changes adds a piece of upkeep, with the parcels that hold its verdicts.
 func (e *Entry) Changes(changes *tracker.Changes, parcels []*outbox.Parcel) {

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"strings"
+	"time"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/tenant"
@@ -31,6 +32,8 @@ func (r replayer) replay(c *codec.Coder, version byte) error {
 			apply(c, (*forgotten.Mark).Code, r.Runs.Forgotten().Add)
 		case opForgottenSet:
 			r.Runs.Forgotten().Read(c)
+		case opTime:
+			apply(c, number[time.Duration], r.runs.Time)
 		case opParcel:
 			apply(c, (*outbox.Parcel).Code, func(parcel outbox.Parcel) { r.Pending.Restore(&parcel) })
 		case opDelivered:
@@ -48,7 +51,7 @@ func (r replayer) replay(c *codec.Coder, version byte) error {
 	return c.Err()
 }
 
-func number[T ~uint64](value *T, c *codec.Coder) { codec.Number(c, value) }
+func number[T ~uint64 | ~int64](value *T, c *codec.Coder) { codec.Number(c, value) }
 
 // apply reads a value, and uses it if it is whole.
 func apply[T any](c *codec.Coder, read func(*T, *codec.Coder), use func(T)) {

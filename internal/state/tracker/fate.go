@@ -30,14 +30,22 @@ func (r *review) standing(run *trackedRun) (phase, time.Duration) {
 		_, at := r.closure(run)
 		return phaseOpen, at
 	case run.isRemnant:
-		return phaseRemnant, run.ledger.judgedAt + cmp.Or(run.ledger.keepFor, r.settings.MaxRunDuration)
+		return phaseRemnant, r.expiry(run, cmp.Or(run.ledger.keepFor, r.settings.MaxRunDuration))
 	case run.Waiting():
-		return phaseWaiting, run.ledger.judgedAt + r.settings.WaitWindow
+		return phaseWaiting, r.expiry(run, r.settings.WaitWindow)
 	case !run.Ended:
-		return phaseUnended, run.ledger.judgedAt + r.settings.MaxRunDuration
+		return phaseUnended, r.expiry(run, r.settings.MaxRunDuration)
+	case run.AwaitsParent():
+		// The parent's next call may take as long as any gap within a run.
+		return phaseEnded, r.expiry(run, max(r.settings.LateWindow, r.settings.IdleTimeout))
 	default:
-		return phaseEnded, run.ledger.judgedAt + r.settings.LateWindow
+		return phaseEnded, r.expiry(run, r.settings.LateWindow)
 	}
+}
+
+// expiry is when a window after the run's verdict is over. After a restart, senders get a late_window to catch up.
+func (r *review) expiry(run *trackedRun, window time.Duration) time.Duration {
+	return max(run.ledger.judgedAt+window, r.restoredAt+min(window, r.settings.LateWindow))
 }
 
 // keepUntil is the time up to which a later part of a judged run must not be taken for all of it.

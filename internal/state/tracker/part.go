@@ -109,7 +109,7 @@ const (
 )
 
 func (s *shard) create(ref Ref, kind partKind, now time.Duration) *part {
-	p := &part{key: ref.Key, shard: s, life: ref.Life, kind: kind, phase: phaseOpen, openSince: now, due: never}
+	p := &part{key: ref.Key, shard: s, life: ref.Life, kind: kind, phase: phaseOpen, openSince: now, lastArrival: now, due: never}
 	at := ref.slot()
 	if kind == filedPart {
 		s.filings[at]++

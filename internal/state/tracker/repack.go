@@ -10,14 +10,11 @@ import (
 
 // repack carries out each run's fate.
 func (r *review) repack() {
-	var gone map[*record.Record]bool
+	gone := map[*record.Record]bool{}
 	existing := r.views
 	for _, run := range r.runs {
 		if run.fate == fateStay {
 			continue
-		}
-		if gone == nil {
-			gone = map[*record.Record]bool{}
 		}
 		moved := r.takeOut(run, gone)
 		switch run.fate {
@@ -31,7 +28,9 @@ func (r *review) repack() {
 	}
 	for _, v := range existing {
 		if v.own && v.isMain() && v.hasFilings {
-			gone = r.prune(v, gone)
+			for _, rec := range r.prunable(v) {
+				gone[rec], v.rewritten = true, true
+			}
 		}
 	}
 	for _, v := range existing {
@@ -97,32 +96,6 @@ func (t *Tracker) fill(p *part, records []record.Record) {
 		}
 		p.put(&records[i])
 	}
-}
-
-// prune lets go of the old HTTP and database spans that pile up in a trace which
-// outlives its runs. It waits until they are half of the part, which pays for rewriting it.
-func (r *review) prune(v *view, gone map[*record.Record]bool) map[*record.Record]bool {
-	parents := make(map[vocab.SpanID]bool, len(v.records))
-	for i := range v.records {
-		parents[v.records[i].Parent] = true
-	}
-	var useless []*record.Record
-	for i := range v.records {
-		rec := &v.records[i]
-		if isInner(rec) && rec.RunID == "" && !parents[rec.ID] && rec.Arrived+r.settings.LateWindow < r.now {
-			useless = append(useless, rec)
-		}
-	}
-	if len(useless) == 0 || !v.rewritten && 2*len(useless) < len(v.records) {
-		return gone
-	}
-	if v.rewritten = true; gone == nil {
-		gone = map[*record.Record]bool{}
-	}
-	for _, rec := range useless {
-		gone[rec] = true
-	}
-	return gone
 }
 
 // rewrite gives a part a new life with the records that stay and those that have come since the view.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/tenant"
@@ -54,7 +55,7 @@ func (r *Restorer) Record(ref Ref, rec *record.Record) {
 }
 
 func (p *restoredPart) add(rec *record.Record) {
-	if rec.Trace, rec.Arrived = p.Trace, 0; !p.log.Has(rec) {
+	if rec.Trace = p.Trace; !p.log.Has(rec) {
 		p.log.Add(rec)
 	}
 }
@@ -79,6 +80,12 @@ func (r *Restorer) Forgotten(ref Ref) {
 	r.over[ref.Life] = true
 }
 
+// Time replays a reading of Tracker.Time.
+func (r *Restorer) Time(reading time.Duration) {
+	r.tracker.latest = max(r.tracker.latest, reading)
+	r.tracker.forgotten.Age(reading)
+}
+
 // Gap notes that a part of the journal is missing here. It may have held later spans of any run so far.
 func (r *Restorer) Gap() {
 	r.damaged = true
@@ -87,18 +94,19 @@ func (r *Restorer) Gap() {
 	}
 }
 
-// Finish puts the parts in the tracker. They are open, with their timers at zero, and a
+// Finish puts the parts in the tracker. They are open, as if their spans had just come, and a
 // verdict that still stands is not repeated. It reports whether they differ from
 // the journal's, which must then start afresh.
 func (r *Restorer) Finish(now record.Time) (changed bool) {
 	t := r.tracker
+	t.restoredAt = t.latest
 	for _, life := range slices.Backward(slices.Sorted(maps.Keys(r.parts))) {
 		from := r.parts[life]
 		s := t.shardOf(from.Trace)
 		// A trace has two main parts if a crash cut their repacking short.
 		p := s.mains[from.slot()]
 		if p == nil || from.kind == filedPart {
-			p = s.create(from.Ref, from.kind, 0)
+			p = s.create(from.Ref, from.kind, t.restoredAt)
 		} else {
 			changed = true
 		}
@@ -113,11 +121,11 @@ func (r *Restorer) refill(p *part, from *restoredPart) {
 	t := r.tracker
 	records := from.log.Snapshot().AppendTo(nil, from.Trace)
 	for i := range records {
-		if r.damaged {
+		if records[i].Arrived = t.restoredAt; r.damaged {
 			records[i].Loss = vocab.LossJournal
 		}
 		if p.kind == mainPart {
-			t.add(p, &records[i], 0)
+			t.add(p, &records[i], t.restoredAt)
 		}
 	}
 	if p.kind == filedPart {
@@ -130,7 +138,7 @@ func (r *Restorer) refill(p *part, from *restoredPart) {
 	}
 	ledgers := decodeLedgers(from.ledgers)
 	for _, l := range ledgers {
-		if l.judgedAt = 0; from.suspect && l.loss == vocab.LossNone {
+		if from.suspect && l.loss == vocab.LossNone {
 			l.evidence = 0
 		}
 	}

@@ -46,6 +46,7 @@ type trackedRun struct {
 }
 
 func (g gathering) review(now time.Duration, changes *Changes) *review {
+	g.latest = max(g.latest, now)
 	r := &review{gathering: g, now: now, changes: changes}
 	for r.assemble(); r.widen(); {
 		r.assemble()

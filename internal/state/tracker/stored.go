@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"iter"
+	"time"
 
 	"github.com/runfailure/runfailure/internal/state/codec"
 	"github.com/runfailure/runfailure/internal/state/forgotten"
@@ -74,6 +75,9 @@ func (t *Tracker) Snapshot() iter.Seq[State] {
 		}
 	}
 }
+
+// Time is the clock's last reading, for a journal to store.
+func (t *Tracker) Time() time.Duration { return t.latest }
 
 // Forgotten is the set that the journal stores beside the parts.
 func (t *Tracker) Forgotten() *forgotten.Set { return t.forgotten }

@@ -13,6 +13,7 @@ import (
 // up. What the caller does not take is left for the next sweep.
 func (t *Tracker) Sweep(now time.Duration) iter.Seq[*Changes] {
 	t.indexLinks()
+	t.latest = max(t.latest, now)
 	t.forgotten.Age(now)
 	return inPieces(t, t.due(now), func(p *part, changes *Changes) {
 		g := t.gather(p, usualReach)

@@ -63,7 +63,7 @@ func (k Key) slot() slot {
 type Life uint64
 
 // Tracker holds the state of all runs. Its times are readings of one clock that
-// starts at zero.
+// starts at zero, and goes on from its last stored reading after a restart.
 type Tracker struct {
 	settings  Settings
 	shards    [shardCount]shard
@@ -75,6 +75,8 @@ type Tracker struct {
 	forgotten *forgotten.Set
 	scratch   []record.Record
 	coder     codec.Coder
+	// latest is the last time that upkeep was given, and restoredAt what it was at the start.
+	latest, restoredAt time.Duration
 }
 
 const (
