@@ -18,6 +18,8 @@ import (
 
 const (
 	mib = 1 << 20
+	// listenHost stands for the variable that the image sets, to be reached from outside.
+	listenHost = "listen-host"
 	// largestRequest is what every config takes, and grpcDefault what a backend does.
 	largestRequest, grpcDefault = 64 * mib, 4 * mib
 )
@@ -28,11 +30,21 @@ type config struct {
 	Receivers  map[string]receiver
 	Processors map[string]processor
 	Exporters  map[string]exporter
-	Service    struct{ Pipelines map[string]pipeline }
+	Service    struct {
+		Pipelines map[string]pipeline
+		Telemetry struct{ Metrics struct{ Readers []reader } }
+	}
+}
+
+type reader struct {
+	Pull struct {
+		Exporter struct{ Prometheus struct{ Host string } }
+	}
 }
 
 type receiver struct {
 	Protocols map[string]struct {
+		Endpoint string
 		MaxMiB   int `yaml:"max_recv_msg_size_mib"`
 		MaxBytes int `yaml:"max_request_body_size"`
 	}
@@ -73,7 +85,8 @@ func kind(id string) string {
 }
 
 var (
-	yamlBlock = regexp.MustCompile("(?s)```ya?ml\n(.*?)```")
+	yamlBlock      = regexp.MustCompile("(?s)```ya?ml\n(.*?)```")
+	listenVariable = regexp.MustCompile(`\$\{env:LISTEN_HOST[^}]*\}`)
 	// variable matches the innermost ${env:NAME:-default}.
 	variable = regexp.MustCompile(`\$\{env:\w+(?::-([^${}]*))?\}`)
 )
@@ -92,6 +105,7 @@ func shippedConfigs(t *testing.T) map[string]config {
 		}
 		for _, text := range yamlIn(t, root, path) {
 			if strings.Contains(text, "pipelines:") {
+				text = listenVariable.ReplaceAllString(text, listenHost)
 				for variable.MatchString(text) {
 					text = variable.ReplaceAllString(text, "$1")
 				}
@@ -168,6 +182,9 @@ func (c config) checkIntake(t *testing.T) {
 	for _, r := range c.Receivers {
 		for name, protocol := range r.Protocols {
 			assert.GreaterOrEqual(t, protocol.MaxMiB*mib+protocol.MaxBytes, largestRequest, "largest request over %s", name)
+			if readers := c.Service.Telemetry.Metrics.Readers; strings.HasPrefix(protocol.Endpoint, listenHost) && assert.NotEmpty(t, readers) {
+				assert.Equal(t, listenHost, readers[0].Pull.Exporter.Prometheus.Host, "host of the collector's own metrics")
+			}
 		}
 	}
 	judge, judges := c.Processors["run_failure"]

@@ -95,7 +95,7 @@ func RequireRightOrLost(tb testing.TB, runs []Run, latest map[harness.RunKey]har
 func RequireSameReports(tb testing.TB, want, got map[harness.RunKey]harness.Verdict) {
 	tb.Helper()
 	timeless := func(r report.Report) report.Report {
-		r.Revision, r.ClosedBy = 0, vocab.ClosedByNone
+		r.Revision, r.ClosedBy, r.FirstVerdict = 0, vocab.ClosedByNone, vocab.SpanID{}
 		return r
 	}
 	for key, verdict := range want {
