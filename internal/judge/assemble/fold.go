@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -10,9 +11,9 @@ import (
 // foldCalls lists the calls that have spans. A span that only wraps others of
 // the same call, as a framework's does a provider's or an MCP client's does the
 // server's, is folded into the last of them.
-func foldCalls(nodes []*node) []Call {
+func foldCalls(nodes []*node, room []Call) []Call {
 	var (
-		calls     = make([]Call, 0, len(nodes))
+		calls     = slices.Grow(room, len(nodes))
 		lastInner = map[*node]*node{}
 		retried   = map[*node]bool{}
 		parts     = findParts(nodes)

@@ -19,7 +19,7 @@ const maxRecent = 32
 func (c *chain) add(run *Run) {
 	c.runs = append(c.runs, run)
 	if c.recent != nil && len(c.recent.segments) < maxRecent {
-		both := newRun(slices.Concat(c.recent.segments, run.segments))
+		both := newRun(slices.Concat(c.recent.segments, run.segments), nil)
 		if !both.waitsAs(run) {
 			run = both
 		}
@@ -41,7 +41,7 @@ func (c *chain) whole() *Run {
 	for _, run := range c.runs {
 		segments = append(segments, run.segments...)
 	}
-	return newRun(segments)
+	return newRun(segments, nil)
 }
 
 // joinResumes merges each run that continues a waiting one into it. The runs

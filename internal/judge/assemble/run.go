@@ -42,11 +42,17 @@ type Run struct {
 
 // Runs assembles the runs of some traces, given the records of each. The result
 // does not depend on the order of either.
-func Runs(traces ...[]record.Record) []*Run {
+func Runs(traces ...[]record.Record) []*Run { return (*Workspace)(nil).Runs(traces...) }
+
+// Runs is the function of that name, in the workspace's memory if there is one trace.
+func (w *Workspace) Runs(traces ...[]record.Record) []*Run {
+	if len(traces) > 1 {
+		w = nil
+	}
 	trees := make([]*tree, 0, len(traces))
 	for _, records := range traces {
 		if len(records) > 0 {
-			trees = append(trees, newTree(records))
+			trees = append(trees, newTree(records, w))
 		}
 	}
 	joinNotes(trees)
@@ -64,6 +70,9 @@ func Runs(traces ...[]record.Record) []*Run {
 	joinCallers(segments)
 	segments = slices.DeleteFunc(segments, func(s *segment) bool { return !s.isRun })
 
+	if len(segments) == 1 && w != nil {
+		return []*Run{newRun(segments, w.calls[:0])}
+	}
 	var groups [][]*segment
 	position := map[string]int{}
 	for _, s := range segments {
@@ -75,13 +84,13 @@ func Runs(traces ...[]record.Record) []*Run {
 	}
 	runs := make([]*Run, len(groups))
 	for i, group := range groups {
-		runs[i] = newRun(group)
+		runs[i] = newRun(group, nil)
 	}
 	return joinResumes(runs)
 }
 
-// newRun builds a run from its segments. The first gives it its id.
-func newRun(segments []*segment) *Run {
+// newRun builds a run from its segments. The first gives it its id. Its calls go in room, if they fit.
+func newRun(segments []*segment, room []Call) *Run {
 	run := &Run{ID: segments[0].id, Ended: true, Start: segments[0].start, segments: segments}
 	nodes := segments[0].nodes
 	if len(segments) > 1 {
@@ -119,7 +128,7 @@ func newRun(segments []*segment) *Run {
 	run.Conversation = run.label(func(r *record.Record) string { return r.Conversation })
 	run.Dialect = run.label(func(r *record.Record) string { return r.Dialect })
 
-	run.Calls, run.Unrecorded = settleRequests(foldCalls(nodes), nodes)
+	run.Calls, run.Unrecorded = settleRequests(foldCalls(nodes, room), nodes)
 	run.Calls = dropReplays(slices.DeleteFunc(run.Calls, func(c Call) bool { return c.Span.Kind == record.KindIgnoredTool }))
 	doubtAborts(run.Calls)
 	findHeld(run.Calls)

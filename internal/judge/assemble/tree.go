@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // node is a record in its place in the trace.
@@ -58,9 +57,11 @@ type tree struct {
 	hasNotes, hasTurns  bool
 }
 
-func newTree(records []record.Record) *tree {
-	nodes := make([]node, len(records))
-	t := &tree{byEnd: make([]*node, len(nodes)), parentsFirst: make([]*node, 0, len(nodes))}
+func newTree(records []record.Record, room *Workspace) *tree {
+	size := len(records)
+	room = room.lend(size)
+	nodes, byID := room.nodes[:size], room.byID
+	t := &tree{byEnd: room.order[:size:size], parentsFirst: room.order[size:size]}
 	for i := range records {
 		r := &records[i]
 		nodes[i].Record, nodes[i].own = r, r
@@ -70,7 +71,6 @@ func newTree(records []record.Record) *tree {
 	}
 	slices.SortFunc(t.byEnd, compareNodes)
 
-	byID := make(map[vocab.SpanID]*node, len(nodes))
 	for _, n := range t.byEnd {
 		byID[n.ID] = n
 	}

@@ -1,6 +1,9 @@
 package tally
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/runfailure/runfailure/internal/judge/assemble"
 	"github.com/runfailure/runfailure/internal/judge/judge"
 	"github.com/runfailure/runfailure/internal/model/report"
@@ -31,10 +34,13 @@ func (c *counts) add(series report.Series, n int64) {
 	}
 }
 
-const usualSeries = 16
+// A tally is large, so a run is counted in memory that is reused, and only what it has is copied out.
+var scratchCounts = sync.Pool{New: func() any { return &counts{} }}
 
 func count(run *assemble.Run, verdict *judge.Judgement, names *names) counts {
-	c := counts{make([]report.Tally, 0, usualSeries)}
+	c := scratchCounts.Get().(*counts)
+	defer scratchCounts.Put(c)
+	c.tallies = c.tallies[:0]
 	r := &verdict.Report
 	c.add(report.Series{Metric: vocab.MetricRuns, Verdict: r.Verdict, Reason: r.Reason, Silent: r.Silent, Reply: r.Reply}, 1)
 	c.add(report.Series{Metric: vocab.MetricRunDuration}, 1)
@@ -76,5 +82,5 @@ func count(run *assemble.Run, verdict *judge.Judgement, names *names) counts {
 	for _, state := range vocab.InteractionNone.Values() {
 		c.add(report.Series{Metric: vocab.MetricInteractions, State: state}, run.Interactions.ByState[state])
 	}
-	return c
+	return counts{slices.Clone(c.tallies)}
 }

@@ -62,7 +62,7 @@ func (g gathering) review(now time.Duration, changes *Changes) *review {
 
 func (r *review) assemble() {
 	r.runs = nil
-	for _, run := range assemble.Runs(r.traces()...) {
+	for _, run := range r.workspace.Runs(r.traces()...) {
 		tracked := &trackedRun{Run: run}
 		for _, rec := range run.Records {
 			if v := r.holder(rec); v != nil && (len(v.runs) == 0 || v.runs[len(v.runs)-1] != tracked) {

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/runfailure/runfailure/internal/judge/assemble"
 	"github.com/runfailure/runfailure/internal/judge/judge"
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/tenant"
@@ -74,6 +75,7 @@ type Tracker struct {
 	index     index
 	forgotten *forgotten.Set
 	scratch   []record.Record
+	workspace assemble.Workspace
 	coder     codec.Coder
 	// latest is the last time that upkeep was given, and restoredAt what it was at the start.
 	latest, restoredAt time.Duration
