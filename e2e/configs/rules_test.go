@@ -167,6 +167,7 @@ func (p pipeline) fedFromOutside() bool {
 }
 
 func (c config) checkOrder(t *testing.T) {
+	t.Helper()
 	for id, p := range c.Service.Pipelines {
 		if p.fedFromOutside() {
 			assert.Equal(t, 0, slices.Index(p.Processors, "memory_limiter"), "place of memory_limiter in %s", id)
@@ -178,6 +179,7 @@ func (c config) checkOrder(t *testing.T) {
 }
 
 func (c config) checkIntake(t *testing.T) {
+	t.Helper()
 	assert.Positive(t, c.Processors["memory_limiter"].LimitMiB, "limit_mib")
 	for _, r := range c.Receivers {
 		for name, protocol := range r.Protocols {
@@ -202,6 +204,7 @@ func (c config) checkIntake(t *testing.T) {
 }
 
 func (c config) checkExporter(t *testing.T, id string, e exporter) {
+	t.Helper()
 	queue, batch := e.Queue, e.Queue.Batch
 	assert.Equal(t, "bytes", queue.Sizer, "%s: sizer of the queue", id)
 	assert.GreaterOrEqual(t, queue.Size, largestRequest, "%s: queue_size", id)

@@ -1,6 +1,7 @@
 package configs_test
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -57,7 +58,7 @@ func TestARequestPastTheDefaultLimitsIsJudged(t *testing.T) {
 	sender := harness.NewSender(t, collector.GRPC)
 	sender.Send(agenttest.Batch(workload.Heads(overGRPC)...))
 	collector.PostTraces(agenttest.Batch(workload.Heads(overHTTP)...))
-	runs := append(overGRPC, overHTTP...)
+	runs := slices.Concat(overGRPC, overHTTP)
 	sender.Send(agenttest.Batch(workload.Tails(runs)...))
 	awaitAll(t, runs, sink)
 }
@@ -130,7 +131,8 @@ func TestAnAgentsLogsAndMetricsArePassedOn(t *testing.T) {
 			collector.PostLogs(logs)
 			collector.PostMetrics(workload.Metrics())
 			harness.Eventually(t, func(c *assert.CollectT) {
-				assert.Equal(c, 20, len(sink.Logs()), "log records")
+				received := len(sink.Logs()) // Len would print all 5 MB
+				assert.Equal(c, 20, received)
 				assert.EqualValues(c, 1, sink.Totals().Sum(workload.AgentMetric))
 			})
 			assert.Equal(t, logs.ResourceLogs().At(0).ScopeLogs().At(0).LogRecords().At(0).Body().Str(), sink.Logs()[0].Body().Str())
