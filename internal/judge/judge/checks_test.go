@@ -39,6 +39,6 @@ func TestARefusedDeliveryHasTheCategoryOfItsRefusal(t *testing.T) {
 		{"no login", Run(printing("npm publish", 1, "npm error code ENEEDAUTH")), is + "auth"},
 		{"no network", Run(printing("git push", 128, "fatal: unable to access 'https://a.test/': Could not resolve host: a.test")), is + "unavailable"},
 		{"a hook's tests", Run(printing("git push", 1, "PermissionError: no\n1 failed in 1s"+failed)), is + "check_failed"},
-		{"a test that prints a refusal", Run(printing("pytest -s | tail", 0, "Error from server (Forbidden): no\n1 passed in 1s")), "clean/clean"},
+		{"a test that prints a refusal", Run(printing("pytest -s | tail", 0, "Error from server (Forbidden): error when creating a\n1 passed in 1s")), "clean/clean"},
 	})
 }

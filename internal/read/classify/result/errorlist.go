@@ -1,7 +1,6 @@
 package result
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -126,42 +125,4 @@ func (r *Reader) failPart(found *Finding, f *fields) {
 		r.readFields(f, f.data.Raw)
 	}
 	found.fail(vocab.CauseResult, r.describe(f, ""))
-}
-
-// readUnflagged is for a write's result that has no flag and names nothing that was made. What it then says of an error is about the call.
-func (r *Reader) readUnflagged(found *Finding, f *fields) {
-	if !r.isWrite() || f.hasID || f.success.Kind != literal.KindNone || f.exitCode.Kind != literal.KindNone ||
-		successStatuses.is(r.word(f.status)) {
-		return
-	}
-	// A code of 0 outweighs the text beside it.
-	failed := r.isSet(f.errorCode) || f.errorCode.Kind == literal.KindNone && r.isSet(f.errorText)
-	if r.surelyWrites() {
-		for _, value := range [...]literal.Value{f.status, f.state, f.result, f.kind} {
-			if word := r.word(value); isRefusal(word) && !r.wasAskedFor(word) {
-				found.fail(vocab.CauseResult, cmp.Or(r.describe(f, ""), word))
-			}
-		}
-		if f.message.Kind == literal.KindString && len(f.message.Raw) <= maxReadError {
-			message := strings.TrimSpace(r.arena.Text(f.message))
-			failed = failed || message != "" && r.failsInWords(message) && !r.onlyEchoes(message) && !r.wasGiven(message)
-		}
-		if class := r.word(f.class); !f.message.Empty() {
-			saysNo := f.status.Kind == literal.KindFalse && !r.wasGiven(f.status.Raw) || f.done.Kind == literal.KindFalse
-			failed = failed || saysNo || startsWithType(class) && !r.wasGiven(class)
-		}
-	}
-	if failed {
-		found.fail(vocab.CauseResult, r.describe(f, ""))
-	}
-}
-
-// isRefusal reports whether a status, however its words are joined, says that a write did not happen.
-func isRefusal(status string) bool {
-	status = strings.ReplaceAll(strings.ReplaceAll(status, " ", "_"), "-", "_")
-	if failedStatuses.is(status) || refusedStatuses.is(status) {
-		return true
-	}
-	first, last, ok := strings.Cut(status, "_")
-	return ok && failedEndings.is(last[strings.LastIndexByte(last, '_')+1:]) && !isOneOf(first, "no", "not", "without")
 }

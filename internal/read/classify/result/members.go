@@ -28,7 +28,7 @@ func (f *fields) place(name string) *literal.Value {
 	case "error_code", "errorCode", "ErrorCode", "errno",
 		"errcode": // WeChat, DingTalk
 		return &f.errorCode
-	case "error_message", "errorMessage", "ErrorMessage", "error_msg", "err", "errmsg", "exception", "fault", "error_type", "errorType", "traceback",
+	case "error_message", "errorMessage", "ErrorMessage", "error_msg", "err", "errmsg", "exception", "fault", "traceback",
 		"error_description": // OAuth
 		return &f.errorText
 	case "state", "outcome":
@@ -49,9 +49,9 @@ func (f *fields) place(name string) *literal.Value {
 		return &f.signal
 	case "denied":
 		return &f.denied
-	case "sent", "saved", "written", "accepted":
+	case "sent", "accepted":
 		return &f.done
-	case "name", "__type": // AWS
+	case "name", "error_type", "errorType", "__type": // AWS
 		return &f.class
 	case "type":
 		return &f.kind

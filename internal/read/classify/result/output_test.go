@@ -30,13 +30,14 @@ var printed = map[record.Output][]string{
 	},
 	refused: {
 		" ! [remote rejected] a -> a\nerror: failed to push some refs", "remote: Permission to a/b.git denied to ada.", "fatal: Authentication failed for 'a'",
-		"denied: requested access to the resource is denied", "Error from server (Forbidden): no\nmake: *** [Makefile:3: a] Error 1", "npm error code E403",
+		"denied: requested access to the resource is denied", "Error from server (Forbidden): error when creating a\nmake: *** [Makefile:3: a] Error 1", "npm error code E403",
 	},
 	testsPassed: {
 		"3 passed, 2 xfailed in 1s", "Ran 3 tests in 1s\n\nOK", "tests finished: 4 passed", "congratulations :) (3 seconds)", "Tests: 3 passed, 3 total",
 		"Tests  3 passed (3)", "3 passing (2ms)", "3 passed (1.2s)", "ℹ fail 0", "ok | 3 passed | 0 failed", "ok  \tx/a\t(cached)",
 		"test result: ok. 9 passed; 0 failed", "Passed!  - Failed: 0", "3 examples, 0 failures", "3 runs, 5 assertions, 0 failures, 0 errors",
 		"3 tests, 0 failures", "OK (3 tests, 5 assertions)", "100% tests passed, 0 tests failed out of 2", "00:02 +3: All tests passed!",
+		"Executed 4 tests, with 0 failures",
 	},
 	buildFailed: {
 		"Found 2 errors in 1 file", "Found 1 error.", "npm error Lifecycle script `lint` failed", " ELIFECYCLE  Command failed.",
@@ -49,7 +50,7 @@ var printed = map[record.Output][]string{
 	},
 	buildPassed: {
 		"Success: no issues found", "All checks passed!", "Finished `dev` profile target(s) in 1s", "[INFO] BUILD SUCCESS", "BUILD SUCCESSFUL in 3s",
-		"Build succeeded.", "   1a2b..3c4d  a -> a", "Everything up-to-date",
+		"Build succeeded.", "   1a2b..3c4d  a -> a", "Everything up-to-date", "Apply complete! Resources: 1 added", "** BUILD SUCCEEDED **", "✓ built in 1s",
 	},
 	neverRan: {
 		"no tests ran in 0.1s", "ERROR: file or directory not found: a.py", "pytest: error: unrecognized arguments: --fast", "Ran 0 tests in 0.0s\nOK",
@@ -66,7 +67,7 @@ var printed = map[record.Output][]string{
 	record.OutputNone: {
 		"test_failed_login PASSED", "seen: 2 failed logins", "ERROR    root:a.py:3 no", "✓ reports 1 failing", "Found 2 errors (2 fixed, 0 remaining).",
 		"make: [Makefile:3: a] Error 1 (ignored)", "make: *** [Makefile:3: a] Error 141", "sh: 1: git: not found", "FAIL fast is on",
-		"Error: Cannot find module './tides'", "0 errors, 2 warnings, 0 informations", "Executed 4 tests, with 0 failures",
+		"Error: Cannot find module './tides'", "0 errors, 2 warnings, 0 informations", `Error from server (NotFound): pods "a" not found`,
 		"2 failed in 1s\n" + strings.Repeat("a later line\n", 1000),
 	},
 }

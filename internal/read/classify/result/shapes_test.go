@@ -39,10 +39,11 @@ var inShapes = map[string]kind{
 		`{"id":1,"type":"error"}`, `{"status":"ok","message":"Berth not found, used the pier"}`, `{"message":"Moored","berth":7}`,
 	}},
 	"a status that refuses": {write, []string{
-		`{"status":"denied"}`, `{"status":"Not Found"}`, `{"state":"rate-limited"}`, `{"status":"CARD_AUTH_FAILED"}`,
+		`{"status":"denied"}`, `{"berth":1,"status":"blocked","reason":"policy"}`, `{"status":"Not Found"}`, `{"state":"rate-limited"}`, `{"status":"CARD_AUTH_FAILED"}`,
 		`{"result":{"status":"error","message":"tide"}}`,
 	}, []string{
-		`{"id":1,"status":"blocked"}`, `{"status":"no_error"}`, `{"status":"error_cleared"}`, `{"result":{"status":"error","message":"old","berth":7}}`,
+		`{"berth":1,"status":"blocked"}`, `{"status":"blocked","message":"Berth updated"}`, `{"type":"payment_failed"}`,
+		`{"status":"no_error"}`, `{"status":"error_cleared"}`, `{"result":{"status":"error","message":"old","berth":7}}`,
 	}},
 	"a status that the tool is named for": {
 		Call{Effect: vocab.EffectWrite, Name: []string{"deny", "or", "reject", "error"}},
@@ -52,7 +53,7 @@ var inShapes = map[string]kind{
 	"an answer from a tool that may not write": {guessed, nil, []string{`{"status":"denied"}`, `{"sent":false,"reason":"not yet"}`}},
 	"a flag or a class beside a message": {write, []string{
 		`{"sent":false,"reason":"no route"}`, `{"name":"TypeError","message":"x"}`, `{"__type":"ThrottlingException","message":"x"}`,
-	}, []string{`{"sent":false}`, `{"id":1,"sent":false,"message":"A draft"}`, `{"name":"Ada","message":"Moored"}`, `{"name":"TideError"}`}},
+	}, []string{`{"sent":false}`, `{"sent":false,"message":"Draft saved"}`, `{"name":"Ada","message":"Moored"}`, `{"name":"TideError"}`}},
 	"HTTP statuses": {write, []string{
 		`{"status":"success","status_code":502}`, `{"status":422}`, `{"status":"404"}`, `{"status":"409 Conflict"}`, `{"code":404,"message":"x"}`,
 		`{"response":{"status_code":500}}`, "HTTP/1.1 422 Unprocessable Entity\r\nDate: x", "<Response [500]>", "502 Bad Gateway", "Status: 500\nBody: x",

@@ -69,6 +69,7 @@ var summaries = []summary{
 	row("TypeScript", "error TS", `^(?:\S+(?::| -) )?error TS\d+: `, buildFailed),
 	row("Next.js", "Failed to compile", `^Failed to compile\.$`, buildFailed),
 	row("Vite", "error during build", `^error during build:`, buildFailed),
+	row("Vite", "built in ", `^✓ built in \d`, buildPassed),
 	row("ESLint", " problem", `^✖ \d+ problems? \([1-9]\d* errors?`, buildFailed),
 
 	row("go test", "FAIL", `^(?:FAIL(?:\t\S+.*| +\S+ +(?:[\d.]+s|\[\w+ failed\]))?|--- FAIL: .*)$`, testsFailed),
@@ -96,6 +97,8 @@ var summaries = []summary{
 	row("sbt", "Failed: Total", `^\[error\] Failed: Total \d`, testsFailed),
 	row("Bazel", " locally", `^Executed \d+ out of \d+ tests?: .*\b[1-9]\d* fails? locally`, testsFailed),
 	row("XCTest", "Executed ", `^Executed \d+ tests?, with (?:\d+ tests? skipped and )?[1-9]\d* failures?`, testsFailed),
+	row("XCTest", "Executed ", `^Executed [1-9]\d* tests?, with 0 failures`, testsPassed),
+	row("xcodebuild", " SUCCEEDED **", `^\*\* (?:TEST|BUILD) SUCCEEDED \*\*$`, buildPassed),
 	row("xcodebuild", " FAILED **", `^\*\* (?:TEST|BUILD) FAILED \*\*$`, buildFailed),
 	row("Dart", "Some tests failed", `^\d+:\d+ \+\d+.* Some tests failed\.$`, testsFailed),
 	row("Dart", "All tests passed", `^\d+:\d+ \+\d+.* All tests passed!$`, testsPassed),
@@ -121,8 +124,9 @@ var summaries = []summary{
 
 	row("Docker", "failed to solve", `^ERROR: (?:failed to build: )?failed to solve`, buildFailed),
 	row("Terraform", "│ Error: ", `^│ Error: `, buildFailed),
+	row("Terraform", "Apply complete!", `^Apply complete! Resources: `, buildPassed),
 	row("docker push", "denied: ", `^denied: requested access to the resource is denied`, refused),
-	row("kubectl", "Error from server", `^Error from server \(\w+\): `, refused),
+	row("kubectl", "Error from server", `^Error from server \(\w+\): error when `, refused),
 	row("npm publish", " code E", `^npm (?:ERR!|error) code E(?:40[139]|NEEDAUTH)$`, refused),
 	row("git push", "rejected]", `^! \[(?:remote )?rejected\]`, refused),
 	row("git push", "Permission ", `^(?:(?:remote|ERROR): Permission to \S+ denied|\S+@\S+: Permission denied \()`, refused),

@@ -8,7 +8,7 @@ var openings = listOf([]saying{
 	{common, "failed to|unable to|could not|couldn't|cannot|can't|can not|fatal:"},
 	{common, "an error occurred|an error has occurred|an error occured|an exception occurred|an unexpected error|an unknown error"}, //nolint:misspell // as tools spell it
 	{common, "there was an error|there was a problem|something went wrong|encountered an error|an error was encountered|the following errors occurred"},
-	{common, "i couldn't|i could not|i can't|i cannot|i was unable to|success: false|status: error|status: failed"},
+	{common, "i couldn't|i could not|i was unable to|success: false|status: error|status: failed"},
 	{common, "err:|operation aborted|request aborted|transaction aborted|transaction rolled back:"},
 	{"Agno", "timeout after"},
 	{"JavaScript", "uncaught exception|uncaught error|uncaught typeerror|uncaught referenceerror|uncaught (in promise)|unexpected token"},
@@ -56,6 +56,7 @@ var refusals = listOf([]saying{
 // refusalOpenings are the same, at the start of the line.
 var refusalOpenings = listOf([]saying{
 	{common, "invalid|unsupported|unauthorized|forbidden|missing|incorrect|bad request|insufficient|unknown|did not|refused|refusing"},
+	{common, "i can't|i cannot"},
 	{"Agno", "please provide"},
 })
 

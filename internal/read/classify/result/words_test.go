@@ -57,9 +57,9 @@ var inWords = map[string]kind{
 		"Failed billing report created", "Failed pending jobs: 0", "Subject: Mooring failed", "Note 'Mooring failed' created",
 	}},
 	"stock openings": {guessed, []string{
-		"Failed to moor", "Unable to moor\nTry later", "Oops! An error occurred.", "Sorry, I couldn’t moor it", "I can't moor there", "ORA-00001: twice",
+		"Failed to moor", "Unable to moor\nTry later", "Oops! An error occurred.", "Sorry, I couldn’t moor it", "ORA-00001: twice",
 		"panic: nil map", "❌ No berth",
-	}, []string{"Unable-to-pay flag set", "Moored.\nFailed to ring the bell", "✅ Failed to moor: ticket closed", "❌ reaction added"}},
+	}, []string{"I can't praise it enough", "Unable-to-pay flag set", "Moored.\nFailed to ring the bell", "✅ Failed to moor: ticket closed", "❌ reaction added"}},
 	"the class of an error": {guessed, []string{
 		"KeyError('berth')", "harbour.errors.TideError: low\nmore", "java.lang.NullPointerException", `<HttpError 403 when mooring>`,
 		"(sqlite3.OperationalError) locked\n[SQL: …]", "(psycopg.errors.UniqueViolation) twice\nDETAIL: x", "psycopg.errors.UniqueViolation: twice\nDETAIL: x",
@@ -73,7 +73,7 @@ var inWords = map[string]kind{
 	}},
 	"one short line from a sure write": {write, []string{
 		"Berth already exists", "Invalid berth", "Unknown boat Ada", "No boat with id 3", "No berth provided", "Invoice not created: no address",
-		"Insufficient balance", "The harbour returned status 500", "Request returned 403: no", "Token expired",
+		"Insufficient balance", "The harbour returned status 500", "Request returned 403: no", "Token expired", "Sorry, I can't moor there",
 		"Mooring of Ada failed because of the tide", "Ada's card has insufficient funds",
 	}, []string{
 		"Directory already exists", "Invalid rows removed: 3", "Missing fields filled in", "Unknown fields ignored", "Invitation declined",
