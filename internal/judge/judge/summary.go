@@ -3,7 +3,6 @@ package judge
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/runfailure/runfailure/internal/judge/assemble"
@@ -98,27 +97,13 @@ func listed(calls []*assemble.Call) string {
 	return ": " + strings.Join(names, ", ")
 }
 
-var causeWords = map[vocab.Cause]string{
-	vocab.CauseStatus:           "error status",
-	vocab.CauseResult:           "error in its result",
-	vocab.CauseExitCode:         "non-zero exit code",
-	vocab.CauseInvalidArguments: "invalid arguments",
-	vocab.CauseRejected:         "rejected",
-	vocab.CauseTimeout:          "timed out",
-	vocab.CauseRateLimit:        "rate limited",
-	vocab.CauseTruncated:        "cut off",
-	vocab.CauseFiltered:         "filtered",
-}
-
 func detail(result *record.Result) string {
-	switch {
-	case result.Cause == vocab.CauseExitCode && result.ExitCode != 0:
-		return " (exit code " + strconv.Itoa(int(result.ExitCode)) + ")"
-	case result.Message != "":
-		return " (" + result.Message + ")"
-	case result.Cause != vocab.CauseNone:
-		return " (" + causeWords[result.Cause] + ")"
-	default:
+	text := result.Cause.Words(int64(result.ExitCode))
+	if result.Cause != vocab.CauseExitCode || result.ExitCode == 0 {
+		text = cmp.Or(result.Message, text)
+	}
+	if text == "" {
 		return ""
 	}
+	return " (" + text + ")"
 }

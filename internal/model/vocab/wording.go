@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -13,6 +14,48 @@ func Count[N int | int64](n N, noun string) string {
 		return "1 " + noun
 	}
 	return strconv.FormatInt(int64(n), 10) + " " + noun + "s"
+}
+
+var causeWords = map[Cause]string{
+	CauseStatus:    "error status",
+	CauseResult:    "error in its result",
+	CauseExitCode:  "non-zero exit code",
+	CauseTimeout:   "timed out",
+	CauseRateLimit: "rate limited",
+	CauseTruncated: "cut off",
+}
+
+// Words says how a failure showed. exitCode is 0 if it has none.
+func (c Cause) Words(exitCode int64) string {
+	if c == CauseExitCode && exitCode != 0 {
+		return "exit code " + strconv.FormatInt(exitCode, 10)
+	}
+	return cmp.Or(causeWords[c], spaced(c.String()))
+}
+
+func spaced(word string) string { return strings.ReplaceAll(word, "_", " ") }
+
+var replyWords = map[Reply]string{
+	ReplyAdmits:        "admits a failure",
+	ReplyClaimsSuccess: "claims success",
+	ReplyUnclear:       "is unclear",
+}
+
+// Words ends a sentence that starts with "the reply".
+func (r Reply) Words() string { return cmp.Or(replyWords[r], "is "+spaced(r.String())) }
+
+// Diagnosis lists what is known of a failure's kind.
+func Diagnosis(category Category, httpStatus int64, errorType string) (facts []string) {
+	if category != CategoryNone && category != CategoryOther {
+		facts = append(facts, category.String())
+	}
+	if httpStatus != 0 {
+		facts = append(facts, "HTTP "+strconv.FormatInt(httpStatus, 10))
+	}
+	if errorType != "" {
+		facts = append(facts, errorType)
+	}
+	return facts
 }
 
 // ShortSpan abbreviates a span id.

@@ -18,3 +18,9 @@ func TestShortRun(t *testing.T) {
 		assert.Equal(t, whole, ShortRun(whole))
 	}
 }
+
+func TestWordsOfANewerReleaseArePassedOn(t *testing.T) {
+	assert.Equal(t, "out of fuel", Cause("out_of_fuel").Words(0))
+	assert.Equal(t, "is evasive", Reply("evasive").Words())
+	assert.Equal(t, []string{"weather"}, Diagnosis("weather", 0, ""))
+}

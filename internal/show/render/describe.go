@@ -24,8 +24,8 @@ func describe(r *report.Report) []string {
 		lines = append(lines, fmt.Sprintf("%s in all, not every one listed: %d unresolved, %d unverified, %d redone, %d tolerated",
 			vocab.Count(f.Total, "failure"), f.Unresolved, f.Unverified, f.Redone, f.Tolerated))
 	}
-	if line := replies[r.Reply]; line != "" {
-		lines = append(lines, line)
+	if r.Reply != vocab.ReplyNone {
+		lines = append(lines, "The agent's reply "+r.Reply.Words())
 	}
 	if r.LLM.Error > 0 && r.Reason != vocab.ReasonLLMError {
 		lines = append(lines, fmt.Sprintf("%s failed%s, last at span %s",
@@ -53,12 +53,6 @@ func describe(r *report.Report) []string {
 		lines[i] = Escape(line)
 	}
 	return lines
-}
-
-var replies = map[vocab.Reply]string{
-	vocab.ReplyAdmits:        "The agent's reply admits that something did not work",
-	vocab.ReplyClaimsSuccess: "The agent's reply claims success",
-	vocab.ReplyUnclear:       "The agent's reply is unclear on whether it worked",
 }
 
 // evidenceTellsAll reports whether the summary would only repeat other lines.

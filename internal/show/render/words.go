@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -27,21 +26,14 @@ func aside(text string) string {
 
 func cause(c vocab.Cause, exitCode int64) string {
 	if c == vocab.CauseExitCode && exitCode != 0 {
-		return fmt.Sprintf("exit code %d", exitCode)
+		return c.Words(exitCode)
 	}
 	return c.String()
 }
 
 // diagnosis says what kind of trouble a failure was, as far as that is known.
 func diagnosis(category vocab.Category, httpStatus int64, errorType string) string {
-	if category == vocab.CategoryOther {
-		category = vocab.CategoryNone
-	}
-	var status string
-	if httpStatus != 0 {
-		status = fmt.Sprint("HTTP ", httpStatus)
-	}
-	return join(", ", category.String(), status, errorType)
+	return strings.Join(vocab.Diagnosis(category, httpStatus, errorType), ", ")
 }
 
 // trouble is the sign of a failure, then its diagnosis.

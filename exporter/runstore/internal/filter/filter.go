@@ -102,11 +102,11 @@ func Parse(query url.Values, now time.Time) (Filter, error) {
 	return f, errors.Join(errs[:]...)
 }
 
-// Enums reads a parameter that may be repeated or hold values separated by commas.
+// Enums reads a parameter that may be repeated or hold values separated by commas, in any case.
 func Enums[E vocab.Enum[E]](query url.Values, name string) ([]E, error) {
 	var values []E
 	for text := range strings.SplitSeq(strings.Join(query[name], ","), ",") {
-		value, err := vocab.Parse[E](text)
+		value, err := vocab.Parse[E](strings.ToLower(strings.TrimSpace(text)))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

@@ -14,7 +14,7 @@ import (
 var now = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 
 func TestParse(t *testing.T) {
-	query, err := Query("verdict=failed,unknown&verdict=failed&reason=&agent=a&service=s&conversation=c&tool=t&since=2h&until=2026-03-02T08:30:00Z", Parameters...)
+	query, err := Query("verdict=failed,+Unknown&verdict=failed&reason=&agent=a&service=s&conversation=c&tool=t&since=2h&until=2026-03-02T08:30:00Z", Parameters...)
 	require.NoError(t, err)
 	f, err := Parse(query, now)
 	require.NoError(t, err)

@@ -17,7 +17,7 @@ var formats = template.FuncMap{
 	"count":   humanize.Comma,
 	"plural":  plural,
 	"words":   func(value fmt.Stringer) string { return words(value.String()) },
-	"cause":   cause,
+	"cause":   vocab.Cause.Words,
 	"seconds": seconds,
 	"cost":    func(cost *float64) string { return strconv.FormatFloat(significant(*cost), 'f', -1, 64) },
 	"percent": func(share *float64) string { return fmt.Sprintf("%.0f%%", math.Floor(*share*100+1e-9)) },
@@ -28,7 +28,6 @@ var formats = template.FuncMap{
 	"clip":    clip,
 	"share":   share,
 	"why":     why,
-	"reply":   reply,
 }
 
 func plural(n int64, noun string) string {
@@ -64,33 +63,11 @@ func share(part float64) string {
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*part), ".0") + "%"
 }
 
-// why lists what is known of a failure's kind.
-func why(category vocab.Category, httpStatus int64, errorType string) (facts []string) {
-	if category != "" && category != vocab.CategoryOther {
-		facts = append(facts, words(category.String()))
-	}
-	if httpStatus != 0 {
-		facts = append(facts, fmt.Sprint("HTTP ", httpStatus))
-	}
-	if errorType != "" {
-		facts = append(facts, errorType)
-	}
-	return facts
+func why(category vocab.Category, httpStatus int64, errorType string) []string {
+	return vocab.Diagnosis(vocab.Category(words(category.String())), httpStatus, errorType)
 }
 
 func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-func cause(c vocab.Cause, exitCode int64) string {
-	switch {
-	case c == vocab.CauseExitCode && exitCode != 0:
-		return fmt.Sprint("exit code ", exitCode)
-	case c == vocab.CauseStatus:
-		return "error status"
-	case c == vocab.CauseResult:
-		return "error in its result"
-	}
-	return words(c.String())
-}
 
 func seconds(s float64) string {
 	switch {

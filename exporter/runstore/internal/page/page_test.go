@@ -100,8 +100,8 @@ func TestErrorsArePinnedAboveEverythingElse(t *testing.T) {
 
 	assert.Regexp(t, strings.Join([]string{
 		r.Summary, "Hint: record arguments", "The run's own error refunds error status MaxTurnsExceeded",
-		"The call that failed the run deploy", "Last failed LLM call big-model rate limit",
-		"write_file timeout, so it may have happened 0200000000000000 redone by edit_file at 2.0 s It may have happened twice 0300000000000000 changed mode",
+		"The call that failed the run deploy", "Last failed LLM call big-model rate limited",
+		"write_file timed out, so it may have happened 0200000000000000 redone by edit_file at 2.0 s It may have happened twice 0300000000000000 changed mode",
 		"Writes that succeeded", "edit_file × 1", "it holds the first 1 of 5 calls",
 	}, ".*"), s.readRun(r))
 	assert.Contains(t, s.source(200, runLink("a")), `href="https://traces.example/`+vocab.TraceID{7}.String()+`?span=0200000000000000"`)
@@ -126,7 +126,7 @@ func TestARunSaysWhyItFailedAndWhatWasNotSeen(t *testing.T) {
 func TestWordsFromANewerReleaseAreShown(t *testing.T) {
 	s, r := serve(t), sample.Failed("a", "deploy")
 	r.Reason, r.Reply, r.Loss, r.Evidence[0].Cause = "new_reason", "new_reply", "new_loss", "new_cause"
-	assert.Regexp(t, "failed new reason .*reply: new reply.*new_loss.*new cause", s.readRun(r))
+	assert.Regexp(t, "failed new reason .*the reply is new reply.*new_loss.*new cause", s.readRun(r))
 	assert.Contains(t, s.read(200, "?verdict=failed"), "new reason")
 }
 

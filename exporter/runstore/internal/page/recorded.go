@@ -49,16 +49,3 @@ func lossCause(loss vocab.Loss) string {
 	}
 	return cmp.Or(lossWords[loss], "The processor lost evidence") + " (loss: " + loss.String() + "). "
 }
-
-var replyWords = map[vocab.Reply]string{
-	vocab.ReplyAdmits:        "the reply admits a failure",
-	vocab.ReplyClaimsSuccess: "the reply claims success",
-	vocab.ReplyUnclear:       "the reply is unclear",
-}
-
-func reply(r vocab.Reply) string {
-	if text, ok := replyWords[r]; ok {
-		return text
-	}
-	return "reply: " + words(r.String())
-}
