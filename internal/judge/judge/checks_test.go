@@ -19,6 +19,8 @@ func TestAnExitCodeThatTheLinePrints(t *testing.T) {
 		{"fails", Run(printing(echoed, 0, "rc=2\n")), left + " evidence.0.exit_code=2"},
 		{"requested first", Run(Ask("bash", commandLine(echoed)), printing(echoed, 0, "rc=2")), left},
 		{"redoes", Run(shell("npm test", 1), printing(echoed, 0, "rc=0")), putRight},
+		{"is the first of a pipeline", Run(printing("cd web && npm test 2>&1 | tee log | tail; echo ${PIPESTATUS[0]}", 0, "1")), left},
+		{"is that of what feeds the check", Run(shell("npm test", 1), printing("yes | npm test | tail; echo ${PIPESTATUS[0]}", 0, "0")), inDoubt},
 		{"is not shown", Run(shell("npm test", 1), printing(echoed, 0, "0")), inDoubt},
 		{"is a filter's", Run(printing("npm test | grep -q FAIL; echo $?", 0, "1")), "clean/clean"},
 		{"is a filter's, and proves nothing", Run(shell("npm test", 1), printing("npm test | tail; echo $?", 0, "0")), inDoubt},

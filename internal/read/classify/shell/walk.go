@@ -30,32 +30,6 @@ type walker struct {
 	options *options
 }
 
-// lastExit is the exit code of the command before.
-const lastExit = "$?"
-
-// file walks a whole line. One that ends by printing its check's exit code passes all the same, so the check is masked.
-func (w walker) file(stmts []*syntax.Stmt, at position) {
-	r, last := w.reader, len(stmts)-1
-	var printed string
-	if r.shells == 1 && last > 0 && w.isCall(stmts[last], "echo") && len(stmts[last].Redirs) == 0 {
-		printed = w.words(stmts[last], 1)
-	}
-	if !strings.HasSuffix(printed, lastExit) {
-		w.list(stmts, at)
-		return
-	}
-	w.list(stmts[:last], at)
-	checks := r.checks[r.lineStart:]
-	// Nor is it known that a write before the echo went well.
-	r.writes = nil
-	if len(checks) == 1 && !checks[0].Masked {
-		r.exitEcho = strings.TrimSpace(printed)
-	}
-	for i := range checks {
-		checks[i].Masked = checks[i].Masked || !w.options.errexit
-	}
-}
-
 func (w walker) list(stmts []*syntax.Stmt, at position) {
 	// If all that follows a command cannot fail, or exits with a saved code, a failure is that command's after all.
 	lastFallible := len(stmts) - 1
@@ -222,15 +196,6 @@ func (w walker) word(stmt *syntax.Stmt, index int) string {
 		return w.text(call.Args[index].Parts)
 	}
 	return ""
-}
-
-// words returns a simple command from one of its words on.
-func (w walker) words(stmt *syntax.Stmt, from int) string {
-	var all []string
-	for i := from; w.word(stmt, i) != ""; i++ {
-		all = append(all, w.word(stmt, i))
-	}
-	return strings.Join(all, " ")
 }
 
 func (w walker) program(stmt *syntax.Stmt) string { return w.word(stmt, 0) }
