@@ -41,9 +41,10 @@ func (w *Worker) readRequest(action *record.Action, call *dialect.Call) {
 	}
 	hash := maphash.String(argumentsSeed, call.Arguments.Text)
 	slot := &w.recent[hash%recentRequests]
-	spare := slot.action.Arguments[:0]
+	arguments := slot.action.Arguments[:0]
+	arguments = append(arguments, action.Arguments...)
 	*slot = remembered{called: w.tool(call.Tool), tool: t, arguments: hash, action: *action, exitEcho: strings.Clone(w.exitEcho)}
-	slot.action.Arguments, slot.action.Checks = append(spare, action.Arguments...), slices.Clone(action.Checks)
+	slot.action.Arguments, slot.action.Checks = arguments, slices.Clone(action.Checks)
 	for i := range slot.action.Checks {
 		c := &slot.action.Checks[i]
 		c.Operands, c.Enclosing, c.Narrowing = slices.Clone(c.Operands), slices.Clone(c.Enclosing), slices.Clone(c.Narrowing)
