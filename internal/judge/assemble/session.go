@@ -115,6 +115,10 @@ func (t *steps) add(next *steps) {
 	}
 }
 
+func (t *steps) lacksBeginning() bool {
+	return t.opening == nil && t.first != nil && t.first.followsTool()
+}
+
 // settle makes one run of the turn. It has ended once both its start and its final reply are there.
 func (t *steps) settle() {
 	at := slices.IndexFunc(t.segments, func(s *segment) bool { return s.named })
@@ -124,7 +128,7 @@ func (t *steps) settle() {
 	if at < 0 {
 		return
 	}
-	ended := t.final && (t.opening != nil || !t.first.followsTool())
+	ended := t.final && !t.lacksBeginning()
 	var top *node
 	if t.opening != nil && t.opening.Kind == record.KindAgent {
 		top = t.opening

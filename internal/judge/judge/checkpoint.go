@@ -37,6 +37,9 @@ func AtQuestion(run *assemble.Run, q *record.Question) *SoFar {
 			missing--
 		}
 	}
+	if run.LacksBeginning() {
+		missing = max(missing, 1)
+	}
 	so.Unarrived = max(missing, run.AwaitedLogs)
 	return so
 }

@@ -217,3 +217,20 @@ func TestCheckpointIsAnsweredAsSoonAsItsCallsComeInAnotherTrace(t *testing.T) {
 	assert.Empty(t, r.ask(spansOf(2, named("job-0", checkpoint("q")).WithInt(wire.AttrCheckpointToolCalls, 1))...))
 	assert.Equal(t, vocab.VerdictFailed, r.askOne(spansOf(1, job(0, FailedWrite("a")))...).Verdict)
 }
+
+func TestCheckpointOfATurnThatLostItsFirstStepsIsUnknown(t *testing.T) {
+	items := codingCapture(t, "gemini-cli/tests_fixed.terminal").Items()
+	whole := startRig(t)
+	whole.play(t.Context(), Merge(items))
+	whole.after(grace)
+	run := whole.last().Run
+	question := checkpoint("a").With("gen_ai.conversation.id", run.ConversationID).Spans(0, run.End())
+	assert.Equal(t, whole.last().Verdict, whole.askOne(question...).Verdict)
+
+	r := startRig(t)
+	r.play(t.Context(), Merge(items[len(items)*3/4:]))
+	r.ask(question...)
+	r.after(grace)
+	require.Len(t, r.answers, 1)
+	assert.Equal(t, vocab.VerdictUnknown, r.answers[0].Verdict)
+}
