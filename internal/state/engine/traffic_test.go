@@ -318,3 +318,14 @@ func TestDailyRestartsKeepNothingForEver(t *testing.T) {
 		assert.Zero(t, d.Memory(), name)
 	}
 }
+
+func TestRunKeepsTheSpansAboveItWhenTheirRunIsLetGo(t *testing.T) {
+	d := startDurable(t)
+	d.send(spansOf(0, job(0, Unsent(LLM(), FailedWrite("a"))))...)
+	d.expect(grace, "failed/unresolved_action root 1", cleared)
+	d.crash()
+	d.after(0)
+	assert.Empty(t, d.after(lateWindow))
+	assert.Empty(t, d.after(idleTimeout))
+	assert.Zero(t, d.Memory())
+}

@@ -63,7 +63,7 @@ type part struct {
 	kind partKind
 
 	// These belong to upkeep.
-	// frame is the spans above a filed run that are not its own.
+	// frame is the spans above the part's runs that are in another part, or were.
 	frame codec.Snapshot
 	// ledgers is the encoded ledgers of the runs that have their verdict here.
 	ledgers []byte

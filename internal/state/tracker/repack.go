@@ -67,16 +67,11 @@ func (r *review) takeOut(run *trackedRun, gone map[*record.Record]bool) (moved [
 func (r *review) file(run *trackedRun, records []record.Record, frame []*record.Record) {
 	for _, own := range byTrace(records) {
 		key := Key{r.owner, own[0].Trace}
-		var above codec.Log
-		for _, rec := range frame {
-			if rec.Trace == key.Trace {
-				above.Add(rec)
-			}
-		}
+		above := packFrame(frame, key.Trace)
 		s := r.shardOf(key.Trace)
 		s.mu.Lock()
 		p := s.create(Ref{key, r.nextLife()}, filedPart, r.now)
-		p.frame = above.Snapshot().Clone()
+		p.frame = above
 		r.fill(p, own)
 		if main := s.mains[key.slot()]; main != nil {
 			main.shared = true
@@ -86,6 +81,17 @@ func (r *review) file(run *trackedRun, records []record.Record, frame []*record.
 		v.own, v.rewritten, v.runs = true, true, []*trackedRun{run}
 		r.views, run.views = append(r.views, v), append(run.views, v)
 	}
+}
+
+// packFrame encodes those of some spans that are in a trace, each once.
+func packFrame(spans []*record.Record, trace vocab.TraceID) codec.Snapshot {
+	var frame codec.Log
+	for _, rec := range spans {
+		if rec.Trace == trace && !frame.Has(rec) {
+			frame.Add(rec)
+		}
+	}
+	return frame.Snapshot().Clone()
 }
 
 // fill needs the part's shard locked.
@@ -107,6 +113,11 @@ func (r *review) rewrite(v *view, gone map[*record.Record]bool) {
 			kept = append(kept, v.records[i])
 		}
 	}
+	var above []*record.Record
+	for _, run := range v.runs {
+		above = append(above, slices.DeleteFunc(run.Frame(), func(rec *record.Record) bool { return r.holder(rec) == v && !gone[rec] })...)
+	}
+	frame := packFrame(above, v.part.key.Trace)
 	// The spans around a run serve the next only in a trace that has shown it may have more.
 	useful := len(v.runs) > 0 || v.isMain() && v.hasFilings && len(kept) > 0 || hasEvidence(kept)
 	v.locked(func(p *part, stale bool) {
@@ -119,7 +130,7 @@ func (r *review) rewrite(v *view, gone map[*record.Record]bool) {
 		}
 		r.changes.Forgotten = append(r.changes.Forgotten, p.ref())
 		r.index.drop(p)
-		p.life, p.contents = r.nextLife(), contents{shared: p.shared}
+		p.life, p.frame, p.contents = r.nextLife(), frame, contents{shared: p.shared}
 		r.fill(p, kept)
 	})
 }

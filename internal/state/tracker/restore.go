@@ -142,7 +142,10 @@ func (r *Restorer) refill(p *part, from *restoredPart) {
 			l.evidence = 0
 		}
 	}
-	p.frame, p.ledgers = from.frame, encodeLedgers(&t.coder, append(ledgers, decodeLedgers(p.ledgers)...))
+	if p.frame.Len() == 0 {
+		p.frame = from.frame
+	}
+	p.ledgers = encodeLedgers(&t.coder, append(ledgers, decodeLedgers(p.ledgers)...))
 	p.resize()
 	// Until a review finds that its verdict stands, eviction would take the part for open.
 	p.urgent = p.urgent || len(p.ledgers) > 0 || p.kind == filedPart
