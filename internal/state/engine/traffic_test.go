@@ -320,12 +320,23 @@ func TestDailyRestartsKeepNothingForEver(t *testing.T) {
 }
 
 func TestRunKeepsTheSpansAboveItWhenTheirRunIsLetGo(t *testing.T) {
+	spans := spansOf(0, job(0, Unsent(Plain("GET"), LLM(), FailedWrite("a"))))
 	d := startDurable(t)
-	d.send(spansOf(0, job(0, Unsent(LLM(), FailedWrite("a"))))...)
+	d.send(slices.Delete(slices.Clone(spans), 1, 2)...)
 	d.expect(grace, "failed/unresolved_action root 1", cleared)
 	d.crash()
 	d.after(0)
-	assert.Empty(t, d.after(lateWindow))
+	d.send(spans[1])
 	assert.Empty(t, d.after(idleTimeout))
-	assert.Zero(t, d.Memory())
+}
+
+func TestSecondReviewInOneSweepSeesWhatTheFirstJoined(t *testing.T) {
+	for trace := range uint64(8) {
+		d := startDurable(t)
+		d.send(spansOf(trace, chat(Agent(LLM(), job(0), PausedWrite("b"))))...)
+		d.after(grace)
+		d.send(spansOf(100+trace, chat(Agent(Write("b"), FailedWrite("c"), LLM())))...)
+		d.crash()
+		assert.Equal(t, []string{"failed/unresolved_action root 2"}, d.after(grace))
+	}
 }

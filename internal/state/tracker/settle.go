@@ -99,6 +99,8 @@ func (r *review) settlePart(v *view, ledgers []byte) {
 			r.remove(v)
 			return
 		}
+		// The next review may be in the same sweep, and must find the links that this one made.
+		r.index.update(p)
 		p.urgent, p.seenPastLimit = p.urgent && stale, r.now >= p.openSince+r.settings.MaxRunDuration
 		if stale {
 			due = min(due, r.earliestClosure(p))
