@@ -25,6 +25,9 @@ func (run *Run) AwaitsParent() bool {
 	return false
 }
 
+// OwnsTop reports whether the top span is one of the run's records. A run with no agent span borrows its trace's root.
+func (run *Run) OwnsTop() bool { return slices.Contains(run.Records, run.Top) }
+
 // LacksBeginning reports whether the run is a turn of steps whose first ones have not come.
 func (run *Run) LacksBeginning() bool {
 	var turn steps

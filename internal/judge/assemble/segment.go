@@ -47,6 +47,14 @@ func (t *tree) segments() []*segment {
 		if n.host != nil {
 			continue
 		}
+		if n.isLocalRoot() && (root == nil || n.Parent.IsZero() || !root.Parent.IsZero()) {
+			root = n
+		}
+		if n.InFrame {
+			// A note that joins it goes nowhere.
+			n.segment = &segment{}
+			continue
+		}
 		s := byTurn[n.turn]
 		if s == nil {
 			id := cmp.Or(n.runID, traceID)
@@ -65,9 +73,6 @@ func (t *tree) segments() []*segment {
 			}
 		}
 		s.add(n)
-		if n.isLocalRoot() && (root == nil || n.Parent.IsZero() || !root.Parent.IsZero()) {
-			root = n
-		}
 	}
 	segments = slices.DeleteFunc(segments, func(s *segment) bool { return !s.isRun && s.step == nil })
 
@@ -118,7 +123,7 @@ func fileNotes(trees []*tree) {
 	grown := map[*segment]bool{}
 	for _, t := range trees {
 		for _, n := range t.byEnd {
-			if n.host != nil {
+			if n.host != nil && !n.InFrame {
 				s := n.host.segment
 				s.nodes, grown[s] = append(s.nodes, n), true
 			}

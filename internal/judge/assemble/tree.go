@@ -117,7 +117,9 @@ func (n *node) inherit() {
 	}
 	if parent := n.parent; parent != nil && (n.runID == "" || n.runID == parent.runID) {
 		n.runID, n.owner, n.lead = parent.runID, parent.owner, parent.lead
-		if parent.Kind == record.KindAgent || parent.Kind == record.KindLLM || parent.Kind == record.KindTool {
+		if parent.InFrame && !n.InFrame {
+			n.owner, n.lead = nil, nil
+		} else if parent.Kind == record.KindAgent || parent.Kind == record.KindLLM || parent.Kind == record.KindTool {
 			n.owner = parent
 		}
 	}

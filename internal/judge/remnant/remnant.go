@@ -44,8 +44,8 @@ func Of(run *assemble.Run, verdict *judge.Judgement, loss vocab.Loss) Remnant {
 	for _, r := range run.Records {
 		b.byID[spanKey{r.Trace, r.ID}] = r
 	}
-	if top := run.Top; top != nil {
-		b.keepSpan(top)
+	if run.OwnsTop() {
+		b.keepSpan(run.Top)
 	}
 	b.keepCalls(unresolved(verdict), maxFailures)
 	b.keepCalls(run.Pause.Calls, maxWaiting)

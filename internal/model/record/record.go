@@ -107,6 +107,8 @@ type Record struct {
 	Loss vocab.Loss
 	// Remnant is set on what stands for a run whose records were let go.
 	Remnant bool
+	// InFrame is set on a copy that only stands above a run, and is a part of none. It is not stored.
+	InFrame bool
 	// Answered is set on the mark that a checkpoint leaves in its run.
 	Answered vocab.Verdict
 	// Arrived is when the tracker took the record, on its own clock. Only timers read it.

@@ -16,7 +16,7 @@ import (
 
 func fullRecords() []record.Record {
 	tool := filltest.Filled[record.Record]()
-	tool.Arrived = time.Second
+	tool.Arrived, tool.InFrame = time.Second, false
 	llm := tool
 	tool.Kind, tool.LLM, tool.Result.ExitCode = record.KindTool, record.LLM{}, -9
 	tool.Tool.Action.Target.Source = vocab.TargetSourceRule

@@ -340,3 +340,25 @@ func TestSecondReviewInOneSweepSeesWhatTheFirstJoined(t *testing.T) {
 		assert.Equal(t, []string{"failed/unresolved_action root 2"}, d.after(grace))
 	}
 }
+
+func TestSpanAboveAFiledRunIsNotCountedInAnother(t *testing.T) {
+	spans := spansOf(0, Plain("request", job(0, Tool("delegate", "{}", "", job(1)))))
+	d := startDurable(t)
+	for _, batch := range [][]ptrace.Span{spans[:5], spans[5:7], spans[7:]} {
+		d.send(batch...)
+		d.after(orphanGrace)
+	}
+	d.crash()
+	d.after(grace)
+	assert.Equal(t, map[vocab.Reason]int{vocab.ReasonClean: 2}, d.reasons())
+}
+
+func TestRemnantOfAnInnerRunLeavesTheOuterOneAlone(t *testing.T) {
+	inner := named("inner", Plain("task", LLM(), FailedWrite("a"), LLM()))
+	d := startDurable(t)
+	d.send(spansOf(0, Unsent(Plain("request", Agent(LLM(), inner, PausedWrite("b"))).Edit(remoteParent)))...)
+	d.expect(orphanGrace, "failed/unresolved_action top 1", "waiting/user top 1")
+	d.after(lateWindow)
+	d.crash()
+	assert.Empty(t, d.after(idleTimeout))
+}

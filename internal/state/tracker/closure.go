@@ -65,7 +65,7 @@ func (r *review) limitTime(run *trackedRun) time.Duration {
 	// In a shared trace, a run may be much younger than the part.
 	since := r.now
 	for _, rec := range run.Records {
-		if v := r.holder(rec); v != nil && v.isMain() {
+		if r.holder(rec).isMain() {
 			since = min(since, rec.Arrived)
 		}
 	}

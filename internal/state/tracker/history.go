@@ -54,8 +54,7 @@ func fingerprint(run *assemble.Run) record.Hash {
 }
 
 func isRemnant(run *assemble.Run) bool {
-	return (run.Top == nil || run.Top.Remnant) &&
-		!slices.ContainsFunc(run.Records, func(r *record.Record) bool { return !r.Remnant && r.Kind != record.KindPlain })
+	return !slices.ContainsFunc(run.Records, func(r *record.Record) bool { return !r.Remnant && (r.Kind != record.KindPlain || r == run.Top) })
 }
 
 // findSuccessors gives each ledger whose id is no longer a run to the run that now has its spans.

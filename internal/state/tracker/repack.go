@@ -21,7 +21,7 @@ func (r *review) repack() {
 		case fateFile:
 			r.file(run, moved, run.Frame())
 		case fateRemnant:
-			r.file(run, run.remnant, nil)
+			r.file(run, run.remnant, run.Frame())
 		default:
 			delete(r.ledgers, run.ID)
 		}
@@ -49,7 +49,7 @@ func (r *review) takeOut(run *trackedRun, gone map[*record.Record]bool) (moved [
 		}
 	}
 	for _, rec := range run.Records {
-		if leaves[rec.Trace] && r.holder(rec) != nil {
+		if leaves[rec.Trace] {
 			if gone[rec] = true; run.fate == fateFile {
 				moved = append(moved, *rec)
 			}

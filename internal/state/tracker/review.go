@@ -65,13 +65,11 @@ func (r *review) assemble() {
 	for _, run := range r.workspace.Runs(r.traces()...) {
 		tracked := &trackedRun{Run: run}
 		for _, rec := range run.Records {
-			if v := r.holder(rec); v != nil && (len(v.runs) == 0 || v.runs[len(v.runs)-1] != tracked) {
+			if v := r.holder(rec); len(v.runs) == 0 || v.runs[len(v.runs)-1] != tracked {
 				v.runs, tracked.views = append(v.runs, tracked), append(tracked.views, v)
 			}
 		}
-		if len(tracked.views) > 0 {
-			r.runs = append(r.runs, tracked)
-		}
+		r.runs = append(r.runs, tracked)
 	}
 }
 
@@ -131,7 +129,10 @@ func (r *review) merge(views []*view) []record.Record {
 		v.records = take(v.decoded)
 	}
 	for _, v := range views {
-		take(v.part.frame.AppendTo(nil, v.part.key.Trace))
+		frame := take(v.part.frame.AppendTo(nil, v.part.key.Trace))
+		for i := range frame {
+			frame[i].InFrame = true
+		}
 	}
 	return merged
 }
