@@ -362,3 +362,15 @@ func TestRemnantOfAnInnerRunLeavesTheOuterOneAlone(t *testing.T) {
 	d.crash()
 	assert.Empty(t, d.after(idleTimeout))
 }
+
+func TestResendOfAFiledRunIsNoRunOnceThatIsLetGo(t *testing.T) {
+	spans := workerSpans(3, Write("a"))
+	r := startRig(t)
+	for range 2 {
+		r.send(spans[:2*spansPerJob]...)
+		r.after(orphanGrace)
+	}
+	r.after(lateWindow)
+	r.send(spans[2*spansPerJob:]...)
+	r.expect(orphanGrace, "clean/clean top 1")
+}

@@ -28,6 +28,8 @@ func (r *review) repack() {
 	}
 	for _, v := range existing {
 		if v.own && v.isMain() && v.hasFilings {
+			// Resends of filed spans would outlive their run, and make another.
+			v.rewritten = v.rewritten || len(v.records) < v.log.Len()
 			for _, rec := range r.prunable(v) {
 				gone[rec], v.rewritten = true, true
 			}
