@@ -28,17 +28,6 @@ func (run *Run) AwaitsParent() bool {
 // OwnsTop reports whether the top span is one of the run's records. A run with no agent span borrows its trace's root.
 func (run *Run) OwnsTop() bool { return slices.Contains(run.Records, run.Top) }
 
-// LacksBeginning reports whether the run is a turn of steps whose first ones have not come.
-func (run *Run) LacksBeginning() bool {
-	var turn steps
-	for _, s := range run.segments {
-		if s.step != nil {
-			turn.add(stepsOf(s))
-		}
-	}
-	return turn.lacksBeginning()
-}
-
 // Frame lists the spans above the run that are no part of it. With them, its
 // records assemble to the same run without the rest of their trace.
 func (run *Run) Frame() []*record.Record {

@@ -119,6 +119,17 @@ func (t *steps) lacksBeginning() bool {
 	return t.opening == nil && t.first != nil && t.first.followsTool()
 }
 
+// LacksBeginning reports whether the run is a turn of steps whose first ones have not come.
+func (run *Run) LacksBeginning() bool {
+	var turn steps
+	for _, s := range run.segments {
+		if s.step != nil {
+			turn.add(stepsOf(s))
+		}
+	}
+	return turn.lacksBeginning()
+}
+
 // settle makes one run of the turn. It has ended once both its start and its final reply are there.
 func (t *steps) settle() {
 	at := slices.IndexFunc(t.segments, func(s *segment) bool { return s.named })

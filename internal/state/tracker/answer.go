@@ -56,7 +56,7 @@ func (a *round) answer(q *question, places [][]*part, patient bool, changes *Cha
 		reply(verdict, advice)
 		if verdict.Run.TraceID != q.Span.Trace {
 			// A hook asks from a trace of its own, and the answer belongs in the run's.
-			changes.Verdicts[len(changes.Verdicts)-1].Parent = parent(soFar.Anchor(), q.Span.End)
+			changes.Verdicts[len(changes.Verdicts)-1].Parent = placeUnder(soFar.Anchor(), q.Span.End)
 		}
 		return true
 	}
@@ -112,7 +112,7 @@ func (t *Tracker) answerSpan(q *question, verdict report.Report, advice string) 
 	}
 	verdict.Tenant = string(q.owner)
 	return wire.Verdict{
-		Report: verdict, ID: t.spanID(q.owner, 1, q.ID), Parent: parent(span, span.End),
+		Report: verdict, ID: t.spanID(q.owner, 1, q.ID), Parent: placeUnder(span, span.End),
 		Answer: &report.Answer{ID: q.ID, AskedAt: askedAt, Provisional: true, Advice: advice},
 	}
 }

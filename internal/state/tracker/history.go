@@ -6,7 +6,6 @@ import (
 
 	"github.com/runfailure/runfailure/internal/judge/assemble"
 	"github.com/runfailure/runfailure/internal/model/record"
-	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
 // readHistory gives each run what has been said about it, and finds those that need a verdict.
@@ -43,7 +42,7 @@ func fingerprint(run *assemble.Run) record.Hash {
 		sum++
 	}
 	for _, r := range run.Records {
-		if r.Kind != record.KindPlain || r.Loss == vocab.LossCalls {
+		if isEvidence(r) {
 			sum += r.Fingerprint()
 		}
 	}
@@ -54,7 +53,7 @@ func fingerprint(run *assemble.Run) record.Hash {
 }
 
 func isRemnant(run *assemble.Run) bool {
-	return !slices.ContainsFunc(run.Records, func(r *record.Record) bool { return !r.Remnant && (r.Kind != record.KindPlain || r == run.Top) })
+	return !slices.ContainsFunc(run.Records, func(r *record.Record) bool { return !r.Remnant && (isEvidence(r) || r == run.Top) })
 }
 
 // findSuccessors gives each ledger whose id is no longer a run to the run that now has its spans.

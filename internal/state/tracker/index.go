@@ -34,7 +34,6 @@ func newIndex() index { return index{map[indexKey]*entry{}, map[spanName]*part{}
 func keyOf(owner tenant.ID, l link) indexKey { return indexKey{Key{owner, l.id}.slot(), l.kind} }
 
 func (s slot) span(id vocab.SpanID) spanName {
-	const spread = 0x9e3779b97f4a7c15
 	return spanName((s[0]*spread+s[1])*spread + binary.BigEndian.Uint64(id[:]))
 }
 

@@ -138,7 +138,7 @@ func (r *review) rewrite(v *view, gone map[*record.Record]bool) {
 }
 
 func hasEvidence(records []record.Record) bool {
-	return slices.ContainsFunc(records, func(rec record.Record) bool { return rec.Kind != record.KindPlain || rec.Loss == vocab.LossCalls })
+	return slices.ContainsFunc(records, func(rec record.Record) bool { return isEvidence(&rec) })
 }
 
 // remove needs the part's shard locked.

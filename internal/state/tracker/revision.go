@@ -31,7 +31,6 @@ func (r *review) judge(run *trackedRun, by vocab.ClosedBy, closing vocab.Loss) {
 	delta, next.reported = tally.Revise(next.reported, run.Run, judgement)
 
 	// The id is the same whenever the same verdict is given again, as after a crash.
-	const spread = 0x9e3779b97f4a7c15
 	id := r.spanID(r.owner, uint64(next.evidence)+spread*uint64(next.revision), run.ID, string(verdict.Reason))
 	if len(run.history()) == 0 {
 		next.first = id
@@ -39,7 +38,7 @@ func (r *review) judge(run *trackedRun, by vocab.ClosedBy, closing vocab.Loss) {
 	verdict.ClosedBy, verdict.Revision, verdict.FirstVerdict = by, next.revision, next.first
 	verdict.Supersedes, verdict.Tenant = next.supersedes, string(r.owner)
 	r.changes.Verdicts = append(r.changes.Verdicts, wire.Verdict{
-		Report: *verdict, Tallies: delta, ID: id, Parent: parent(run.Anchor(), r.verdictTime(run)),
+		Report: *verdict, Tallies: delta, ID: id, Parent: placeUnder(run.Anchor(), r.verdictTime(run)),
 	})
 
 	for _, replaced := range run.replaced {
@@ -49,7 +48,7 @@ func (r *review) judge(run *trackedRun, by vocab.ClosedBy, closing vocab.Loss) {
 	run.ledger, run.replaced, run.pending, run.judged = next, nil, false, true
 }
 
-func parent(span *record.Record, at record.Time) wire.Parent {
+func placeUnder(span *record.Record, at record.Time) wire.Parent {
 	return wire.Parent{
 		ID: span.ID, Start: pcommon.Timestamp(at), Flags: span.Flags,
 		TraceState: span.TraceState, Resource: span.Resource, Copied: span.Copied,

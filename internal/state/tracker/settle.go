@@ -125,12 +125,12 @@ func hasLooseEvidence(v *view, run *trackedRun) bool {
 	}
 	loose := 0
 	for i := range v.records {
-		if v.records[i].Kind != record.KindPlain {
+		if isEvidence(&v.records[i]) {
 			loose++
 		}
 	}
 	for _, rec := range run.Records {
-		if rec.Kind != record.KindPlain {
+		if isEvidence(rec) {
 			loose--
 		}
 	}

@@ -82,6 +82,8 @@ type Tracker struct {
 }
 
 const (
+	// Multiplying by spread mixes a number's bits.
+	spread     = 0x9e3779b97f4a7c15
 	shardBits  = 5
 	shardCount = 1 << shardBits
 	// Each of the two filters of forgotten runs takes this part of the memory limit.
@@ -118,8 +120,7 @@ func New(settings Settings) *Tracker {
 }
 
 func (t *Tracker) shardOf(id vocab.TraceID) *shard {
-	const goldenRatio = 0x9e3779b97f4a7c15
-	mixed := (binary.LittleEndian.Uint64(id[:8]) ^ binary.BigEndian.Uint64(id[8:])) * goldenRatio
+	mixed := (binary.LittleEndian.Uint64(id[:8]) ^ binary.BigEndian.Uint64(id[8:])) * spread
 	return &t.shards[mixed>>(64-shardBits)]
 }
 
@@ -191,6 +192,11 @@ func countsAsCall(r *record.Record) bool {
 
 func isInner(r *record.Record) bool {
 	return r.Kind == record.KindPlain && !r.Parent.IsZero() && !r.HasRemoteParent() && r.Loss != vocab.LossCalls && r.Answered == vocab.VerdictNone
+}
+
+// isEvidence holds for a record that can bear on a verdict by more than its place in the trace.
+func isEvidence(r *record.Record) bool {
+	return r.Kind != record.KindPlain || r.Loss == vocab.LossCalls
 }
 
 // droppedCall is what stays of a call past the limit: enough to tell which run lost it.
