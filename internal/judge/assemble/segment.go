@@ -158,6 +158,12 @@ func (s *segment) chooseCovers(root *node) {
 			s.covers = append(s.covers, n)
 		}
 	}
+	for _, n := range s.nodes {
+		// An agent that names the run itself is an earlier attempt at it, which is over.
+		if n.lead == n && n.RunID != "" && n != s.top {
+			s.covers = append(s.covers, n)
+		}
+	}
 	for _, cover := range s.covers {
 		cover.covered = true
 	}

@@ -374,3 +374,12 @@ func TestResendOfAFiledRunIsNoRunOnceThatIsLetGo(t *testing.T) {
 	r.send(spans[2*spansPerJob:]...)
 	r.expect(orphanGrace, "clean/clean top 1")
 }
+
+func TestJobThatIsTriedAgainInItsWorkersTraceEnds(t *testing.T) {
+	spans := spansOf(0, Unsent(job(0, FailedWrite("a")), job(0, Write("a"))))
+	r := startRig(t)
+	r.send(spans[:spansPerJob]...)
+	r.expect(orphanGrace, "failed/unresolved_action top 1")
+	r.send(spans[spansPerJob:]...)
+	r.expect(orphanGrace, "recovered/redone top 2")
+}

@@ -153,13 +153,13 @@ func (g *gathering) addConversations(v *view) {
 }
 
 func (g *gathering) hasPauses(conversation link) bool {
-	return g.index.newest[keyOf(g.owner, conversation.as(linkPause))] != nil
+	return g.index.newest[keyOf(g.owner, conversation.paused())] != nil
 }
 
 // addPauses adds a conversation's latest parts that may be waiting.
 func (g *gathering) addPauses(conversation link) {
 	left := g.reach
-	for p := range g.index.with(g.owner, conversation.as(linkPause), pastEnded*g.reach) {
+	for p := range g.index.with(g.owner, conversation.paused(), pastEnded*g.reach) {
 		if left > 0 && !p.unpaused.Load() {
 			g.add(p, false)
 			left--

@@ -48,7 +48,8 @@ func runLink(runID string) link {
 	return traceLink(id)
 }
 
-func (l link) as(kind linkKind) link { return link{l.id, kind} }
+// paused narrows a conversation's link to its parts that may be waiting.
+func (l link) paused() link { return link{l.id, linkPause} }
 
 // awaiting narrows a conversation's link to one thing that is waited for in it.
 func (l link) awaiting(what record.Hash) link {
@@ -87,6 +88,6 @@ func (p *part) link(l link) bool {
 
 func (p *part) linkPause(l link) {
 	if l.kind == linkConversation {
-		p.link(l.as(linkPause))
+		p.link(l.paused())
 	}
 }

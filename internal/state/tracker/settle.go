@@ -44,7 +44,7 @@ func (r *review) join(run *trackedRun) {
 		return
 	}
 	conversation := conversationLink(run.Conversation)
-	links := []link{conversation.as(linkPause)}
+	links := []link{conversation.paused()}
 	for _, call := range run.Pause.Calls[max(0, len(run.Pause.Calls)-usualReach):] {
 		links = append(links, awaitedLinks(conversation, call)...)
 	}
