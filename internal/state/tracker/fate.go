@@ -56,8 +56,8 @@ func (r *review) keepUntil(run *trackedRun) time.Duration {
 		return due
 	case !run.ledger.leftTrouble() && !slices.ContainsFunc(run.Calls, func(c assemble.Call) bool { return c.Tool != nil && c.Tool.Action.Once }):
 		return 0
-	case !run.RootArrived:
-		// Its parent is missing, so it has not provably ended.
+	case !run.RootArrived, run.Top.Turn.Part == record.PartWhole && !run.Top.Parent.IsZero():
+		// Its parent is missing, or may be in a turn whose subagent this is, so it has not provably ended.
 		return max(due, run.ledger.judgedAt+r.settings.MaxRunDuration)
 	default:
 		return due

@@ -141,3 +141,27 @@ func TestAnyTrafficLeavesNothingBehind(t *testing.T) {
 		}
 	}
 }
+
+func TestTurnIsNotClearedLongAfterItsSubagentFailed(t *testing.T) {
+	const session, outer, task, inner = 100, 9, 7, 5
+	runs := newTracker(1 << 20)
+	turn := func(id, parent int) *record.Record {
+		r := span(0, id, parent, record.KindAgent)
+		r.Turn.Part = record.PartWhole
+		return r
+	}
+	failure := span(0, 3, inner, record.KindTool)
+	failure.Result.Outcome, failure.Tool.Action = vocab.OutcomeError, record.Action{Tool: "write", Effect: vocab.EffectWrite}
+	for _, r := range []*record.Record{span(0, 2, inner, record.KindLLM), failure, turn(inner, task)} {
+		runs.Keep("", r, 0)
+	}
+	require.Len(t, verdicts(runs.Sweep(2*time.Second)), 1)
+	verdicts(runs.Sweep(40 * time.Second))
+
+	for _, r := range []*record.Record{span(0, task, outer, record.KindTool), span(0, 8, outer, record.KindLLM), turn(outer, session)} {
+		runs.Keep("", r, 50*time.Second)
+	}
+	last := verdicts(runs.Sweep(52 * time.Second))
+	require.Len(t, last, 1)
+	assert.Equal(t, vocab.VerdictFailed, last[0].Report.Verdict)
+}
