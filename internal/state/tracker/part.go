@@ -179,6 +179,7 @@ func (p *part) schedule(due time.Duration) {
 
 // put adds a record that the part does not have.
 func (p *part) put(r *record.Record) {
+	links, logSize := len(p.links), p.log.Size()
 	if countsAsCall(r) {
 		p.calls++
 	} else if isInner(r) {
@@ -195,7 +196,10 @@ func (p *part) put(r *record.Record) {
 	p.linkNames(r)
 	p.shared = p.shared || p.runIDs > 1 || p.turns > 0
 	p.log.Add(r)
-	p.resize()
+	// Resizing reads fields that are cold in the CPU's cache.
+	if len(p.links) != links || p.log.Size() != logSize || int64(p.log.Len()) > p.shard.freeRecords {
+		p.resize()
+	}
 }
 
 func (p *part) linkNames(r *record.Record) {

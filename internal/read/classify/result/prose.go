@@ -101,8 +101,9 @@ func (r *Reader) opensWithFailure(text string) bool {
 
 // isLongError picks out the errors of several lines that a read is unlikely to have found in a file.
 func isLongError(first, rest string) bool {
-	// A search that starts with the space would stop at every word.
-	if at := strings.Index(first, "validation error"); at > 0 && first[at-1] == ' ' {
+	// It follows a count and perhaps a tool's name. A search that starts with the space would stop at every word.
+	const lead = 120
+	if at := strings.Index(first[:min(len(first), lead)], "validation error"); at > 0 && first[at-1] == ' ' {
 		return true
 	}
 	if strings.HasPrefix(strings.TrimSpace(rest), "Details:") {
