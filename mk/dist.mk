@@ -3,6 +3,7 @@
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # An archive is laid out like a checkout, so that the commands in the docs work in both.
 DIST_FILES := LICENSE README.md docs config deploy testdata/README.md testdata/frameworks exporter/runstore/openapi.yaml \
+	examples/collector.yaml examples/claude-code examples/pydantic-ai examples/go-agent \
 	$(wildcard dashboards/*.json dashboards/*.yaml $(foreach kind,processor connector exporter,$(kind)/*/*.md))
 # Prints the folder of each other module that a package is built from.
 LIST_MODULES := list -deps -f '{{with .Module}}{{if not (or .Main .Replace)}}{{.Dir}}{{end}}{{end}}'

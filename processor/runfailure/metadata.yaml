@@ -16,7 +16,7 @@ attributes:
     type: string
     enum: [root, top, idle, limit, shutdown]
   state:
-    description: What was evicted.
+    description: What was evicted. A tombstone is a remnant.
     type: string
     enum: [ended, open, waiting, tombstone]
 
@@ -38,7 +38,7 @@ telemetry:
     processor_run_failure_evictions:
       enabled: true
       stability: alpha
-      description: Runs and tombstones given up to stay within memory_limit_mib.
+      description: Runs and their remnants given up to stay within memory_limit_mib.
       unit: "{run}"
       attributes: [state]
       sum: {value_type: int, monotonic: true}
@@ -57,7 +57,7 @@ telemetry:
     processor_run_failure_memory:
       enabled: true
       stability: alpha
-      description: Heap held for runs, tombstones and undelivered verdicts.
+      description: Heap held for runs, their remnants and undelivered verdicts.
       unit: By
       gauge: {value_type: int, async: true}
     processor_run_failure_open_runs:

@@ -137,7 +137,7 @@ func NewTelemetryBuilder(settings component.TelemetrySettings, options ...Teleme
 	errs = errors.Join(errs, err)
 	builder.ProcessorRunFailureEvictions, err = builder.meter.Int64Counter(
 		"otelcol_processor_run_failure_evictions",
-		metric.WithDescription("Runs and tombstones given up to stay within memory_limit_mib. [Alpha]"),
+		metric.WithDescription("Runs and their remnants given up to stay within memory_limit_mib. [Alpha]"),
 		metric.WithUnit("{run}"),
 	)
 	errs = errors.Join(errs, err)
@@ -155,7 +155,7 @@ func NewTelemetryBuilder(settings component.TelemetrySettings, options ...Teleme
 	errs = errors.Join(errs, err)
 	builder.ProcessorRunFailureMemory, err = builder.meter.Int64ObservableGauge(
 		"otelcol_processor_run_failure_memory",
-		metric.WithDescription("Heap held for runs, tombstones and undelivered verdicts. [Alpha]"),
+		metric.WithDescription("Heap held for runs, their remnants and undelivered verdicts. [Alpha]"),
 		metric.WithUnit("By"),
 	)
 	errs = errors.Join(errs, err)

@@ -56,7 +56,7 @@ func AssertEqualProcessorRunFailureDroppedVerdicts(t *testing.T, tt *componentte
 func AssertEqualProcessorRunFailureEvictions(t *testing.T, tt *componenttest.Telemetry, dps []metricdata.DataPoint[int64], opts ...metricdatatest.Option) {
 	want := metricdata.Metrics{
 		Name:        "otelcol_processor_run_failure_evictions",
-		Description: "Runs and tombstones given up to stay within memory_limit_mib. [Alpha]",
+		Description: "Runs and their remnants given up to stay within memory_limit_mib. [Alpha]",
 		Unit:        "{run}",
 		Data: metricdata.Sum[int64]{
 			Temporality: metricdata.CumulativeTemporality,
@@ -104,7 +104,7 @@ func AssertEqualProcessorRunFailureLateSpans(t *testing.T, tt *componenttest.Tel
 func AssertEqualProcessorRunFailureMemory(t *testing.T, tt *componenttest.Telemetry, dps []metricdata.DataPoint[int64], opts ...metricdatatest.Option) {
 	want := metricdata.Metrics{
 		Name:        "otelcol_processor_run_failure_memory",
-		Description: "Heap held for runs, tombstones and undelivered verdicts. [Alpha]",
+		Description: "Heap held for runs, their remnants and undelivered verdicts. [Alpha]",
 		Unit:        "By",
 		Data: metricdata.Gauge[int64]{
 			DataPoints: dps,
