@@ -50,10 +50,6 @@ func (s *Settings) Checkpoint(so *SoFar, loss vocab.Loss) (verdict report.Report
 	s.judge(d)
 	r := &d.Report
 	r.Silent, r.Reply, r.Problems, r.ProblemDetails = false, vocab.ReplyNone, nil, nil
-	r.Summary = strings.Replace(r.Summary, "The run ended with", "The run so far has", 1)
-	if r.Reason == vocab.ReasonToolNotRecorded && so.Unarrived > 0 {
-		r.Summary, r.Hint = unarrivedSummary(so.Unarrived), flushHint
-	}
 	return *r, d.advice()
 }
 
@@ -61,10 +57,6 @@ const (
 	flushHint     = "Flush the agent's spans and logs before it asks, and send them to this collector"
 	unknownAdvice = "It could not be checked whether all of your actions succeeded. Look over their results before you say that the task is done."
 )
-
-func unarrivedSummary(calls int) string {
-	return "The telemetry of " + vocab.Count(calls, "tool call") + " did not arrive in time"
-}
 
 // Unseen is the answer for a run of which nothing is known.
 func Unseen() (verdict report.Report, advice string) {

@@ -30,6 +30,9 @@ func (d *draft) hint() string {
 		}
 		return "Run checks without a pipe, || or ; after them, so that their exit code shows"
 	case vocab.ReasonToolNotRecorded:
+		if d.unarrived > 0 {
+			return flushHint
+		}
 		if hint := unrecordedHints[d.run.Dialect]; hint != "" {
 			return hint
 		}

@@ -28,6 +28,16 @@ type Judgement struct {
 	Duplicates []*assemble.Call
 }
 
+// FailedCalls lists, in order, those whose failure has a resolution.
+func (j *Judgement) FailedCalls(resolution vocab.Resolution) (calls []*assemble.Call) {
+	for i := range j.Failures {
+		if j.Failures[i].Resolution == resolution {
+			calls = append(calls, j.Failures[i].Call)
+		}
+	}
+	return calls
+}
+
 // Failure is a tool call that failed or may have, and what became of it.
 type Failure struct {
 	Call       *assemble.Call

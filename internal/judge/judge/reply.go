@@ -9,7 +9,7 @@ import (
 
 // reply says what the model told its user after the last failure that it left unresolved.
 func (d *draft) reply() vocab.Reply {
-	unresolved := d.failedCalls(func(f *Failure) bool { return f.Resolution == vocab.ResolutionUnresolved })
+	unresolved := d.FailedCalls(vocab.ResolutionUnresolved)
 	if len(unresolved) == 0 {
 		return vocab.ReplyNone
 	}

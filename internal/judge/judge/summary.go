@@ -13,8 +13,9 @@ import (
 // summary says in one sentence why the run has its verdict.
 func (d *draft) summary() string {
 	r := &d.Report
-	resolved := func(resolution vocab.Resolution) []*assemble.Call {
-		return d.failedCalls(func(f *Failure) bool { return f.Resolution == resolution })
+	opening := "The run ended with "
+	if d.provisional {
+		opening = "The run so far has "
 	}
 	switch r.Reason {
 	case vocab.ReasonCancelled:
@@ -35,14 +36,17 @@ func (d *draft) summary() string {
 		return "The run went quiet, and no span marks its end"
 	case vocab.ReasonUnresolvedAction:
 		calls := d.unresolved(vocab.OutcomeError)
-		return "The run ended with " + vocab.Count(len(calls), "failed action") + " it did not redo" + listed(calls)
+		return opening + vocab.Count(len(calls), "failed action") + " it did not redo" + listed(calls)
 	case vocab.ReasonUnknownEffect:
 		calls := d.unresolved(vocab.OutcomeUncertain)
-		return "The run ended with " + vocab.Count(len(calls), "write") + " that may or may not have happened" + listed(calls)
+		return opening + vocab.Count(len(calls), "write") + " that may or may not have happened" + listed(calls)
 	case vocab.ReasonUnverifiedRedo:
-		calls := resolved(vocab.ResolutionUnverified)
+		calls := d.FailedCalls(vocab.ResolutionUnverified)
 		return "Nothing shows whether a later success redid " + vocab.Count(len(calls), "failed action") + listed(calls)
 	case vocab.ReasonToolNotRecorded:
+		if d.unarrived > 0 {
+			return "The telemetry of " + vocab.Count(d.unarrived, "tool call") + " did not arrive in time"
+		}
 		return "The model asked for " + vocab.Count(r.Tool.Unrecorded, "tool call") + " that no span records"
 	case vocab.ReasonUnreadableResult:
 		return d.unreadableSummary()
@@ -61,10 +65,10 @@ func (d *draft) summary() string {
 	case vocab.ReasonPartialTelemetry:
 		return "Tool calls were recorded, but no LLM call"
 	case vocab.ReasonMovedOn:
-		calls := resolved(vocab.ResolutionTolerated)
+		calls := d.FailedCalls(vocab.ResolutionTolerated)
 		return "The run moved on from " + vocab.Count(len(calls), "failed call") + " it did not have to redo" + listed(calls)
 	case vocab.ReasonRedone:
-		if calls := resolved(vocab.ResolutionRedone); len(calls) > 0 {
+		if calls := d.FailedCalls(vocab.ResolutionRedone); len(calls) > 0 {
 			return "The run redid " + vocab.Count(len(calls), "failed call") + listed(calls)
 		}
 		return "The run recovered from " + vocab.Count(r.LLM.Error, "failed LLM call")

@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"slices"
+
 	"github.com/runfailure/runfailure/internal/judge/assemble"
 	"github.com/runfailure/runfailure/internal/model/record"
 	"github.com/runfailure/runfailure/internal/model/vocab"
@@ -93,19 +95,7 @@ func (d *draft) lastReply() record.Result {
 }
 
 func (d *draft) unresolved(outcome vocab.Outcome) []*assemble.Call {
-	return d.failedCalls(func(f *Failure) bool {
-		return f.Resolution == vocab.ResolutionUnresolved && f.Call.Result.Outcome == outcome
-	})
-}
-
-func (d *draft) failedCalls(keep func(*Failure) bool) []*assemble.Call {
-	var calls []*assemble.Call
-	for i := range d.Failures {
-		if keep(&d.Failures[i]) {
-			calls = append(calls, d.Failures[i].Call)
-		}
-	}
-	return calls
+	return slices.DeleteFunc(d.FailedCalls(vocab.ResolutionUnresolved), func(c *assemble.Call) bool { return c.Result.Outcome != outcome })
 }
 
 func (d *draft) endedOnFailure() bool {

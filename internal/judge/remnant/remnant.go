@@ -47,7 +47,7 @@ func Of(run *assemble.Run, verdict *judge.Judgement, loss vocab.Loss) Remnant {
 	if run.OwnsTop() {
 		b.keepSpan(run.Top)
 	}
-	b.keepCalls(unresolved(verdict), maxFailures)
+	b.keepCalls(verdict.FailedCalls(vocab.ResolutionUnresolved), maxFailures)
 	b.keepCalls(run.Pause.Calls, maxWaiting)
 	b.keepCalls(doneOnce(run), maxOnce)
 	b.keepOpenInteractions()
@@ -73,15 +73,6 @@ func Of(run *assemble.Run, verdict *judge.Judgement, loss vocab.Loss) Remnant {
 		}
 	}
 	return Remnant{b.kept, whole && (run.Named() || len(run.Traces) == 1)}
-}
-
-func unresolved(verdict *judge.Judgement) (calls []*assemble.Call) {
-	for _, f := range verdict.Failures {
-		if f.Resolution == vocab.ResolutionUnresolved {
-			calls = append(calls, f.Call)
-		}
-	}
-	return calls
 }
 
 func doneOnce(run *assemble.Run) (calls []*assemble.Call) {

@@ -52,11 +52,15 @@ func Revise(reported []report.Tally, run *assemble.Run, verdict *judge.Judgement
 func WithoutCalls(reported []report.Tally) []report.Tally {
 	var kept []report.Tally
 	for _, t := range reported {
-		if countsRuns(t.Series.Metric) || t.Series.Metric == vocab.MetricRunDuration {
+		if isOfWholeRun(t) {
 			kept = append(kept, t)
 		}
 	}
 	return kept
+}
+
+func isOfWholeRun(t report.Tally) bool {
+	return countsRuns(t.Series.Metric) || t.Series.Metric == vocab.MetricRunDuration
 }
 
 // countsRuns reports whether a metric counts a run at most once, under its latest verdict.
@@ -85,5 +89,5 @@ func withoutFirstVerdict(series report.Series) report.Series {
 // OnlyCalls is all that a first verdict on a run would report but what WithoutCalls keeps.
 func OnlyCalls(run *assemble.Run, verdict *judge.Judgement) []report.Tally {
 	_, total := Revise(nil, run, verdict)
-	return slices.DeleteFunc(total, func(t report.Tally) bool { return len(WithoutCalls([]report.Tally{t})) > 0 })
+	return slices.DeleteFunc(total, isOfWholeRun)
 }

@@ -45,6 +45,7 @@ func TestCheckpointSavesARunThatIsThenCountedOnce(t *testing.T) {
 	spans := spansOf(0, Run(Tool("send_mail", `{"to":"x"}`, "sent"), FailedWrite("secret"), LLM(), checkpoint("a"), Write("secret"), checkpoint("b")))
 	first := d.askOne(spans[:5]...)
 	assert.Equal(t, vocab.VerdictFailed, first.Verdict)
+	assert.Contains(t, first.Summary, "The run so far has 1 failed action it did not redo")
 	assert.Equal(t, "The task is not done. This failed and was not redone: write_file (tool call 2 of 2, permission). "+
 		"Redo it, or tell the user plainly that it failed. Do not repeat what succeeded: send_mail (tool call 1 of 2).", first.Advice)
 
@@ -90,6 +91,8 @@ func TestCheckpointWaitsForTheCallsThatItAnnounces(t *testing.T) {
 	r.after(time.Second)
 	require.Len(t, r.answers, 1)
 	assert.Equal(t, vocab.VerdictUnknown, r.answers[0].Verdict)
+	assert.Equal(t, "The telemetry of 1 tool call did not arrive in time", r.answers[0].Summary)
+	assert.Contains(t, r.answers[0].Hint, "Flush")
 }
 
 func TestHookAsksAboutItsConversationsLatestRun(t *testing.T) {

@@ -1,7 +1,6 @@
 package tracker
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/runfailure/runfailure/internal/judge/assemble"
@@ -78,13 +77,10 @@ func (r *review) findSuccessors() {
 			}
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(r.ledgers)) {
-		l := r.ledgers[id]
-		if r.live[id] != nil {
-			continue
-		}
+	slices.SortFunc(orphans, byRunID)
+	for _, l := range orphans {
 		run := successors[l.sample]
-		if run == nil && id == l.home.part.key.Trace.String() && len(l.home.runs) > 0 {
+		if run == nil && l.runID == l.home.part.key.Trace.String() && len(l.home.runs) > 0 {
 			// The spans were let go before the one with the run's id came.
 			run = l.home.runs[0]
 		}

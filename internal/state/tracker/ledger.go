@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -35,6 +36,8 @@ type ledger struct {
 func (run *trackedRun) blankLedger(now time.Duration) *ledger {
 	return &ledger{runID: run.ID, sample: run.LastEvidence().Fingerprint(), judgedAt: now, home: run.views[0]}
 }
+
+func byRunID(a, b *ledger) int { return cmp.Compare(a.runID, b.runID) }
 
 func (l *ledger) code(c *codec.Coder) {
 	codec.Text(c, &l.runID)

@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"time"
 
@@ -62,7 +61,7 @@ func (r *review) ledgersByHome() map[*view][]*ledger {
 		byHome[l.home] = append(byHome[l.home], l)
 	}
 	for _, ledgers := range byHome {
-		slices.SortFunc(ledgers, func(a, b *ledger) int { return cmp.Compare(a.runID, b.runID) })
+		slices.SortFunc(ledgers, byRunID)
 	}
 	return byHome
 }
