@@ -20,6 +20,8 @@ fuzz: ## Run each fuzz target from its seeds, for FUZZ_TIME (such as 30s)
 vet: ## Run go vet on every module
 	@set -e; for module in $(MODULES); do echo "go vet $$module"; go -C $$module vet -tags integration,jaeger ./...; done
 
+# Cached findings hold absolute paths. Those of a checkout that is gone escape the exclusions.
+lint: export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache
 lint: $(GOLANGCI_LINT) ## Run golangci-lint on every module, tests included
 	@set -e; for module in $(MODULES); do echo "golangci-lint $$module"; (cd $$module && $(GOLANGCI_LINT) run --allow-serial-runners ./...); done
 
