@@ -46,7 +46,10 @@ var printed = map[record.Output][]string{
 		"FAILURE: Build failed with an exception.", "Build FAILED.", "make: *** [Makefile:3: a] Error 2", "ERROR: failed to solve: no",
 		"error: failed to push some refs", "fatal: The current branch a has no upstream branch.", "│ Error: creating a bucket",
 		"2 errors, 0 warnings, 0 informations", "Failed to compile.", "error during build:", "vet: a.go:3:2: undefined: b", "** TEST FAILED **",
-		"ninja: build stopped: subcommand failed.",
+		"ninja: build stopped: subcommand failed.", "a.c:1:19: error: ‘x’ undeclared", "lib/b.hpp:1:10: fatal error: no.h: No such file",
+		"A.java:1: error: cannot find symbol", "compilation terminated.", "collect2: error: ld returned 1 exit status",
+		"clang++: error: linker command failed with exit code 1", "1 warning and 2 errors generated.", "error[E0425]: cannot find value `x`",
+		"error: aborting due to 1 previous error",
 	},
 	buildPassed: {
 		"Success: no issues found", "All checks passed!", "Finished `dev` profile target(s) in 1s", "[INFO] BUILD SUCCESS", "BUILD SUCCESSFUL in 3s",
@@ -68,6 +71,7 @@ var printed = map[record.Output][]string{
 		"test_failed_login PASSED", "seen: 2 failed logins", "ERROR    root:a.py:3 no", "✓ reports 1 failing", "Found 2 errors (2 fixed, 0 remaining).",
 		"make: [Makefile:3: a] Error 1 (ignored)", "make: *** [Makefile:3: a] Error 141", "sh: 1: git: not found", "FAIL fast is on",
 		"Error: Cannot find module './tides'", "0 errors, 2 warnings, 0 informations", `Error from server (NotFound): pods "a" not found`,
+		"w.c:1:16: warning: unused variable ‘error: ’", "2 warnings generated.", `a.c:12:  puts("error: no");`,
 		"2 failed in 1s\n" + strings.Repeat("a later line\n", 1000),
 	},
 }

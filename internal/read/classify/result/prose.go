@@ -64,7 +64,25 @@ func (r *Reader) failsInWords(text string) bool {
 			return true
 		}
 	}
-	return r.opensWithFailure(text)
+	return r.opensWithFailure(text) || r.surelyWrites() && !r.call.EditsFile && r.listsErrors(text)
+}
+
+// listsErrors reports whether a text opens with "Errors:" or "<Label> errors:", and goes on to give one.
+func (r *Reader) listsErrors(text string) bool {
+	heading, list, _ := strings.Cut(text[:min(len(text), maxStatusLine)], ":")
+	noun := max(0, len(heading)-len("errors"))
+	if !isOneOf(heading[noun:], "errors") || strings.Contains(heading, "\n") || !isLabel(r.lower(undecorated(heading[:noun]))) {
+		return false
+	}
+	beside, below, _ := strings.Cut(list, "\n")
+	item := undecorated(beside)
+	if item == "" {
+		// A line with no bullet or number is the next field of a report.
+		if item = firstLine(strings.TrimSpace(below)); item == "" || isLetter(item[0]) {
+			return false
+		}
+	}
+	return nils.opens(r.lower(undecorated(item))) == 0
 }
 
 func (r *Reader) opensWithFailure(text string) bool {

@@ -40,9 +40,9 @@ var inShapes = map[string]kind{
 	}},
 	"a status that refuses": {write, []string{
 		`{"status":"denied"}`, `{"berth":1,"status":"blocked","reason":"policy"}`, `{"status":"Not Found"}`, `{"state":"rate-limited"}`, `{"status":"CARD_AUTH_FAILED"}`,
-		`{"result":{"status":"error","message":"tide"}}`,
+		`{"result":{"status":"error","message":"tide"}}`, `{"status":"aborted"}`,
 	}, []string{
-		`{"berth":1,"status":"blocked"}`, `{"status":"blocked","message":"Berth updated"}`, `{"type":"payment_failed"}`,
+		`{"berth":1,"status":"blocked"}`, `{"job":1,"status":"aborted"}`, `{"status":"blocked","message":"Berth updated"}`, `{"type":"payment_failed"}`,
 		`{"status":"no_error"}`, `{"status":"error_cleared"}`, `{"result":{"status":"error","message":"old","berth":7}}`,
 	}},
 	"a status that the tool is named for": {

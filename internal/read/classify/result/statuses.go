@@ -10,7 +10,7 @@ var (
 		{"Google Maps", "invalid_request|request_denied|unknown_error"},
 	})
 	// refusedStatuses could also be the state of a thing, so they count only alone or with a reason.
-	refusedStatuses = wordsOf("denied|declined|refused|blocked|conflict|unsuccessful|rate_limited|throttled")
+	refusedStatuses = wordsOf("aborted|denied|declined|refused|blocked|conflict|unsuccessful|rate_limited|throttled")
 	// failedEndings close a status of several words, such as validation_error, and count as refusedStatuses do.
 	failedEndings   = wordsOf("error|failed|failure|denied|exceeded")
 	successStatuses = wordsOf("ok|success|successful|succeeded|completed|done")

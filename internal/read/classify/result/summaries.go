@@ -116,6 +116,13 @@ var summaries = []summary{
 	row("PHPUnit", "OK (", `^OK \(\d+ tests?, `, testsPassed),
 	row("CTest", "% tests passed", `^\d+% tests passed, [1-9]\d* tests? failed`, testsFailed),
 	row("CTest", "% tests passed", `^100% tests passed, 0 tests failed`, testsPassed),
+	row("GCC, Clang and javac", "error: ", `^\S+\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|mm?|java):\d+(?::\d+)?: (?:fatal )?error: `, buildFailed),
+	row("GCC", "compilation terminated", `^compilation terminated\.$`, buildFailed),
+	row("GCC", "collect2: error", `^collect2: error: ld returned \d`, buildFailed),
+	row("Clang", "linker command failed", `^clang\S*: error: linker command failed`, buildFailed),
+	row("Clang", " generated.", `^(?:\d+ warnings? and )?[1-9]\d* errors? generated\.$`, buildFailed),
+	row("rustc", "error[E", `^error\[E\d{4}\]: `, buildFailed),
+	row("rustc", "error: aborting", `^error: aborting due to `, buildFailed),
 	// 127 is a missing program, and 141 a pipe that head closed.
 	row("make", ": *** [", `^g?make(?:\[\d+\])?: \*\*\* \[.*\] Error (?:\d\d?|1[0135-9]\d|12[0-689]|14[02-9]|2\d\d)$`, buildFailed),
 	row("make", "no makefile found", `^g?make: \*\*\* No targets specified and no makefile found`, neverRan),

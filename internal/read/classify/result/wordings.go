@@ -57,6 +57,7 @@ var refusals = listOf([]saying{
 var refusalOpenings = listOf([]saying{
 	{common, "invalid|unsupported|unauthorized|forbidden|missing|incorrect|bad request|insufficient|unknown|did not|refused|refusing"},
 	{common, "i can't|i cannot"},
+	{common, "warning: could not|warning: couldn't|warning: failed to|warning: unable to|warning: cannot"},
 	{"Agno", "please provide"},
 })
 

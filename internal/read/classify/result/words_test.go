@@ -74,11 +74,19 @@ var inWords = map[string]kind{
 	"one short line from a sure write": {write, []string{
 		"Berth already exists", "Invalid berth", "Unknown boat Ada", "No boat with id 3", "No berth provided", "Invoice not created: no address",
 		"Insufficient balance", "The harbour returned status 500", "Request returned 403: no", "Token expired", "Sorry, I can't moor there",
-		"Mooring of Ada failed because of the tide", "Ada's card has insufficient funds",
+		"Mooring of Ada failed because of the tide", "Ada's card has insufficient funds", "Warning: could not moor Ada", "⚠️ WARNING: failed to save",
 	}, []string{
 		"Directory already exists", "Invalid rows removed: 3", "Missing fields filled in", "Unknown fields ignored", "Invitation declined",
 		"Berth deleted. This cannot be undone.", "Ada returned 450 ropes", "No changes needed", "Token expired and was deleted",
+		"Warning: could not ring the bell. Berth saved.", "Warning: cannot read the tide, using default", "Warning: the berth is narrow",
 	}},
+	"a list of errors from a sure write": {write, []string{
+		"Errors:\n- no berth\n- no boat", "Validation errors:\r\n\r\n1. name", "**Errors:**\n* tide", "Errors: name is too long",
+	}, []string{
+		"Errors:\n- none", "Errors:\n\nMoored: 2", "Errors:", "Errors: 0\nMoored: 2", "Cleared errors:\n- E4", "No errors:\n- Ada",
+		"Moored Ada\nErrors:\n- bell", "Errors: 0 found", "Errors: none so far", "Errors: []", "0 errors:\n- Ada",
+	}},
+	"a list of errors from an editor, which is its linter's": {Call{Effect: vocab.EffectWrite, EditsFile: true}, nil, []string{"Errors:\n- a.py:3 unused"}},
 	"words that echo an argument": {write.with(`{"note":{"title":"Failed to moor at night"}}`), []string{
 		"Failed to save the note", "Error saving Failed to moor at night",
 	}, []string{"Failed to moor at night (#4) is open", `{"message":"Failed to moor at night"}`}},
