@@ -59,8 +59,12 @@ const (
 )
 
 // Unseen is the answer for a run of which nothing is known.
-func Unseen() (verdict report.Report, advice string) {
-	return unanswered(vocab.ReasonNoTelemetry, "No run was found for this checkpoint", flushHint), unknownAdvice
+func Unseen(q *record.Question) (verdict report.Report, advice string) {
+	hint := flushHint
+	if q.Partitioned && q.Span.Parent.IsZero() {
+		hint = "Ask from inside the run's trace: behind Kafka, only the trace id finds the collector that has the run"
+	}
+	return unanswered(vocab.ReasonNoTelemetry, "No run was found for this checkpoint", hint), unknownAdvice
 }
 
 // AskedTooOften is the answer for a run that has used up its checkpoints.

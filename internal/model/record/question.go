@@ -8,4 +8,6 @@ type Question struct {
 	// ToolCalls is how many the agent says that it has made, counted from Since if that is set.
 	ToolCalls int
 	Since     Time
+	// Partitioned is set when traces are shared out among collectors, so that a later run may be with another.
+	Partitioned bool
 }

@@ -18,6 +18,7 @@ func (b *batch) Ask(q record.Question) {
 	if q.Since != 0 {
 		q.Span.Loss = b.horizon.Loss(&record.Record{Start: q.Since, End: q.Span.End})
 	}
+	q.Partitioned = b.position.Topic != ""
 	e.runs.Ask(b.tenant, q, b.now)
 }
 

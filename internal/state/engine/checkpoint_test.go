@@ -117,6 +117,24 @@ func TestHookAsksAboutItsConversationsLatestRun(t *testing.T) {
 	assert.Len(t, r.latest(), 2, "a checkpoint is never a run")
 }
 
+func TestCheckpointBehindKafkaIsNotAnsweredForARunThatMayHaveBeenFollowed(t *testing.T) {
+	job := func(step Step) Step { return step.With(wire.AttrRunID, "job") }
+	for name, named := range map[string]func(Step) Step{"conversation": chat, "run id": job} {
+		t.Run(name, func(t *testing.T) {
+			r := startRig(t)
+			r.consume(0, 0, spansOf(0, named(Run(Write("a"))))...)
+			r.consume(0, 1, spansOf(1, named(checkpoint("any")))...)
+			r.after(0)
+			r.consume(0, 2, spansOf(2, named(checkpoint("dated")).WithInt(wire.AttrCheckpointSince, Past.UnixNano()))...)
+			r.after(0)
+			require.Len(t, r.answers, 2)
+			assert.Equal(t, vocab.VerdictUnknown, r.answers[0].Verdict)
+			assert.Contains(t, r.answers[0].Hint, "trace id")
+			assert.Equal(t, vocab.VerdictClean, r.answers[1].Verdict, "the time says which run is meant")
+		})
+	}
+}
+
 func TestCheckpointOfAnEvictedRunIsUnknown(t *testing.T) {
 	r := startRig(t, func(s *settings) { s.MaxMemory = 1000 })
 	spans := spansOf(0, Unsent(LLM(), FailedWrite("a"), LLM(), checkpoint("a")))

@@ -60,7 +60,7 @@ func (a *round) answer(q *question, places [][]*part, patient bool, changes *Cha
 		}
 		return true
 	}
-	return (!patient || q.ToolCalls == 0 && q.Since == 0) && reply(judge.Unseen())
+	return (!patient || q.ToolCalls == 0 && q.Since == 0) && reply(judge.Unseen(&q.Question))
 }
 
 // findRun leaves the run's review in last.

@@ -27,6 +27,10 @@ func (t *Tracker) placesOf(q *question) [][]*part {
 func (r *review) askingRun(q *question) *trackedRun {
 	span := &q.Span
 	inTrace := func(run *trackedRun) bool { return slices.Contains(run.Traces, span.Trace) }
+	// An ended run that only shares a name with the question may have been followed by one that this collector never saw.
+	mayBeOutdated := func(run *trackedRun) bool {
+		return q.Partitioned && run.Ended && !inTrace(run) && (q.Since == 0 || run.End < q.Since)
+	}
 	for _, fits := range []func(*trackedRun) bool{
 		func(run *trackedRun) bool {
 			return !span.Parent.IsZero() && inTrace(run) &&
@@ -43,7 +47,7 @@ func (r *review) askingRun(q *question) *trackedRun {
 		var best *trackedRun
 		for _, run := range r.runs {
 			isAnother := span.RunID != "" && run.Named() && run.ID != span.RunID
-			if !isAnother && fits(run) && run.Start <= max(span.End, q.Since) && (best == nil || run.End > best.End) {
+			if !isAnother && !mayBeOutdated(run) && fits(run) && run.Start <= max(span.End, q.Since) && (best == nil || run.End > best.End) {
 				best = run
 			}
 		}
