@@ -56,6 +56,24 @@ func (r *Reader) shortened(value literal.Value) string {
 	return r.arena.Text(value)
 }
 
+// resultLabels are what a tool puts before the object that it got back.
+var resultLabels = wordsOf("api response:|response:|result:")
+
+// presented returns the object that a text shows in a block of Markdown or after a bare label, or else nothing.
+func presented(text string) string {
+	if strings.HasPrefix(text, "```") {
+		_, text, _ = strings.Cut(strings.TrimSuffix(text, "```"), "\n")
+	} else if n := resultLabels.prefixOf(text); n > 0 {
+		text = text[n:]
+	} else {
+		return ""
+	}
+	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") {
+		return ""
+	}
+	return text
+}
+
 // firstText returns the first text in one of Copilot's rendered prompt elements, still in quotes.
 func firstText(node string) string {
 	_, rest, _ := strings.Cut(node, `"text":`)

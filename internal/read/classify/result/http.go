@@ -78,7 +78,7 @@ func statusAt(text []byte, labelled bool) (int32, bool) {
 	}
 	status := int32(text[0]-'0')*100 + int32(text[1]-'0')*10 + int32(text[2]-'0')
 	after := bytes.TrimLeft(text[3:], " :-(")
-	for _, reason := range [...]string{http.StatusText(int(status)), "client error", "server error", "unprocessable"} {
+	for _, reason := range [...]string{http.StatusText(int(status)), "client error", "server error", "unprocessable", ", message="} {
 		labelled = labelled || reason != "" && len(after) >= len(reason) && bytes.EqualFold(after[:len(reason)], []byte(reason))
 	}
 	return status, labelled && isHTTP(status)

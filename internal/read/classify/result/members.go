@@ -15,12 +15,12 @@ func (f *fields) place(name string) *literal.Value {
 	case "status", "Status":
 		return &f.status
 	case "errors", "Errors", "failed", "failures", "error_messages", "validation_errors", "failed_items", "has_errors", "hasErrors",
-		"error_count", "errorCount", "failed_count", "failedCount",
-		"errorMessages",              // Jira
-		"operations_failed",          // MCP Atlassian
-		"writeErrors",                // MongoDB
-		"userErrors",                 // Shopify
-		"Failed", "FailedEntryCount": // AWS
+		"error_count", "errorCount", "failed_count", "failedCount", "failure_count", "failureCount",
+		"errorMessages",                                                                         // Jira
+		"operations_failed",                                                                     // MCP Atlassian
+		"writeErrors",                                                                           // MongoDB
+		"userErrors",                                                                            // Shopify
+		"Failed", "FailedEntryCount", "FailedRecordCount", "FailedPutCount", "UnprocessedItems": // AWS
 		return &f.errors
 	case "status_code", "statusCode", "StatusCode", "http_status", "httpStatus", "http_code", "http_status_code",
 		"HTTPStatusCode": // AWS
@@ -28,7 +28,7 @@ func (f *fields) place(name string) *literal.Value {
 	case "error_code", "errorCode", "ErrorCode", "errno",
 		"errcode": // WeChat, DingTalk
 		return &f.errorCode
-	case "error_message", "errorMessage", "ErrorMessage", "error_msg", "err", "errmsg", "exception", "fault", "traceback",
+	case "error_message", "errorMessage", "ErrorMessage", "error_msg", "err", "errmsg", "exception", "fault", "Fault", "traceback",
 		"error_description": // OAuth
 		return &f.errorText
 	case "state", "outcome":

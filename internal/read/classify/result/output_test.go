@@ -16,6 +16,7 @@ var piped = Call{Effect: vocab.EffectShell, IsCheck: true, Masked: true, Deliver
 // printed has at least one line for each row of summaries.
 var printed = map[record.Output][]string{
 	testsFailed: {
+		"nox > Session tests failed.", "0 scenarios passed, 1 failed, 0 skipped", "  1 test failed", "  ✖  1 of 2 failed (50%)  00:04", "ok 1 a\nnot ok 2 b",
 		"=== 1 failed, 2 passed in 0.1s ===", "\x1b[31m2 errors\x1b[0m in 1s\r", "2 failed, 9 passed", "FAILED a.py::test_b - no", "ERROR a.py - no",
 		"a.py::test_b FAILED  [ 50%]", "=== FAILURES ===", "!!! Interrupted: 1 error during collection !!!", "FAILED (errors=1)",
 		"tests finished: 4 passed, 2 exceptions", "evaluation failed :( (3 seconds)", "Tests:  1 failed, 3 total", " FAIL  a.test.ts > adds",
@@ -33,6 +34,7 @@ var printed = map[record.Output][]string{
 		"denied: requested access to the resource is denied", "Error from server (Forbidden): error when creating a\nmake: *** [Makefile:3: a] Error 1", "npm error code E403",
 	},
 	testsPassed: {
+		"1 scenario passed, 0 failed, 0 skipped", "  1 test passed", "  ✔  All specs passed!  00:04",
 		"3 passed, 2 xfailed in 1s", "Ran 3 tests in 1s\n\nOK", "tests finished: 4 passed", "congratulations :) (3 seconds)", "Tests: 3 passed, 3 total",
 		"Tests  3 passed (3)", "3 passing (2ms)", "3 passed (1.2s)", "ℹ fail 0", "ok | 3 passed | 0 failed", "ok  \tx/a\t(cached)",
 		"test result: ok. 9 passed; 0 failed", "Passed!  - Failed: 0", "3 examples, 0 failures", "3 runs, 5 assertions, 0 failures, 0 errors",
@@ -49,9 +51,12 @@ var printed = map[record.Output][]string{
 		"ninja: build stopped: subcommand failed.", "a.c:1:19: error: ‘x’ undeclared", "lib/b.hpp:1:10: fatal error: no.h: No such file",
 		"A.java:1: error: cannot find symbol", "compilation terminated.", "collect2: error: ld returned 1 exit status",
 		"clang++: error: linker command failed with exit code 1", "1 warning and 2 errors generated.", "error[E0425]: cannot find value `x`",
-		"error: aborting due to 1 previous error",
+		"error: aborting due to 1 previous error", "lint.........Failed", "webpack 5.114.4 compiled with 1 error in 447 ms", "2 issues:\n* errcheck: 2",
+		"  × Some errors were emitted while running checks.", "1 file inspected, 3 offenses detected, 2 offenses autocorrectable",
+		"web : ok=0    changed=0    unreachable=0    failed=1    skipped=0", "06:00:01  Done. PASS=3 WARN=0 ERROR=1 SKIP=4 TOTAL=8",
 	},
 	buildPassed: {
+		"webpack 5.114.4 compiled successfully in 361 ms", "0 issues.", "1 file inspected, no offenses detected", "Done. PASS=1 WARN=1 ERROR=0 SKIP=0 TOTAL=2",
 		"Success: no issues found", "All checks passed!", "Finished `dev` profile target(s) in 1s", "[INFO] BUILD SUCCESS", "BUILD SUCCESSFUL in 3s",
 		"Build succeeded.", "   1a2b..3c4d  a -> a", "Everything up-to-date", "Apply complete! Resources: 1 added", "** BUILD SUCCEEDED **", "✓ built in 1s",
 	},
@@ -71,7 +76,8 @@ var printed = map[record.Output][]string{
 		"test_failed_login PASSED", "seen: 2 failed logins", "ERROR    root:a.py:3 no", "✓ reports 1 failing", "Found 2 errors (2 fixed, 0 remaining).",
 		"make: [Makefile:3: a] Error 1 (ignored)", "make: *** [Makefile:3: a] Error 141", "sh: 1: git: not found", "FAIL fast is on",
 		"Error: Cannot find module './tides'", "0 errors, 2 warnings, 0 informations", `Error from server (NotFound): pods "a" not found`,
-		"w.c:1:16: warning: unused variable ‘error: ’", "2 warnings generated.", `a.c:12:  puts("error: no");`,
+		"w.c:1:16: warning: unused variable ‘error: ’", "2 warnings generated.", "not ok 3 b # TODO", "1 file inspected, 2 offenses detected, 2 offenses corrected",
+		"web : ok=1    changed=1    unreachable=0    failed=0    skipped=0", `a.c:12:  puts("error: no");`,
 		"2 failed in 1s\n" + strings.Repeat("a later line\n", 1000),
 	},
 }

@@ -165,8 +165,10 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 		if prose, ok := r.readObject(found, reprMembers(text), depth); ok {
 			return prose
 		}
-	case r.readPair(found, text):
+	case r.readPair(found, text), text[0] == '<' && r.readMarkup(found, text):
 		return text
+	case r.isWrite() && presented(text) != "":
+		return r.read(found, presented(text), depth+1)
 	case text[0] == '"' || text[0] == '\'':
 		if quoted := literal.Only(text); quoted.Kind == literal.KindString {
 			return r.read(found, r.arena.Text(quoted), depth+1)

@@ -38,6 +38,28 @@ var inShapes = map[string]kind{
 		`{"errcode":0,"errmsg":"fine"}`, `{"error":"N/A"}`, `{"error":{"code":0,"message":"success"}}`, `{"id":1,"error_message":"old"}`,
 		`{"id":1,"type":"error"}`, `{"status":"ok","message":"Berth not found, used the pier"}`, `{"message":"Moored","berth":7}`,
 	}},
+	"a document that is an error": {write, []string{
+		`<?xml version="1.0" encoding="ISO-8859-1"?>` + "\n<Error><Code>NoSuchBucket</Code><Message>No bucket</Message></Error>",
+		"<ErrorResponse><Error><Code>Throttling</Code><Message>Slow down</Message></Error></ErrorResponse>",
+		"<s:Envelope><s:Header/><s:Body><s:Fault><faultcode>s:Client</faultcode><faultstring>No berth</faultstring></s:Fault></s:Body></s:Envelope>",
+		"<Envelope><Body><Fault><Reason><Text>No berth</Text></Reason></Fault></Body></Envelope>",
+		"<!DOCTYPE html>\n<html>\r\n<head><meta charset=utf-8><title>502 Bad Gateway</title></head>",
+	}, []string{
+		"<html><head><title>502 boats moored</title></head></html>", "<Result><ErrorCount>0</ErrorCount><Message>Moored</Message></Result>",
+		"<Envelope><Body><Report><Fault><Text>A leak</Text></Fault></Report></Body></Envelope>", "<", "<?xml",
+	}},
+	"a document that was read": {look, nil, []string{"<?xml?>\n<Error><Message>A sample</Message></Error>", "```json\n{\"error\": \"a sample\"}\n```"}},
+	"an object that is shown": {write, []string{
+		"```json\n{\"success\": false}\n```", `Result: {"error": "tide"}`, "API response:\n{'status': 'error'}",
+	}, []string{"```json\n{\"success\": true, \"error\": null}\n```", `Saved: {"error": "a field"}`, "Result: moored", "```"}},
+	"a batch that counts its failures": {write, []string{
+		`{"FailedRecordCount":2}`, `{"successCount":1,"failureCount":1}`, `{"UnprocessedItems":{"boats":[{"PutRequest":{}}]}}`,
+	}, []string{`{"FailedRecordCount":0}`, `{"successCount":2,"failureCount":0}`, `{"UnprocessedItems":{}}`}},
+	"a client's exception, as text": {write, []string{
+		"Client error '404 Not Found' for url 'http://a'\nFor more information check: https://b", `501, message="No", url='http://a'`,
+		"HTTPConnectionPool(host='a', port=80): Max retries exceeded with url: /a", "connect ECONNREFUSED 127.0.0.1:5432", "getaddrinfo ENOTFOUND a",
+		`(1062, "Duplicate entry '1' for key 'PRIMARY'")`, "(550, b'5.1.1 User unknown')", "E11000 duplicate key error collection: a.b",
+	}, []string{"(1062, 'Ada')", "(250, b'OK')", "Duplicate entry removed", "Client error page saved", "501, moored"}},
 	"a status that refuses": {write, []string{
 		`{"status":"denied"}`, `{"berth":1,"status":"blocked","reason":"policy"}`, `{"status":"Not Found"}`, `{"state":"rate-limited"}`, `{"status":"CARD_AUTH_FAILED"}`,
 		`{"result":{"status":"error","message":"tide"}}`, `{"status":"aborted"}`,

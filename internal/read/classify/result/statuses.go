@@ -22,6 +22,7 @@ var (
 var statusLines = listOf([]saying{
 	{common, "http/1.1|http/2|http status|http|status_code|response status"},
 	{"Python requests", "<response ["},
+	{"HTTPX", "client error '|server error '"},
 	{"Strands", "status code"},
 	{common, "status"},
 })

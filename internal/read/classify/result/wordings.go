@@ -24,6 +24,11 @@ var openings = listOf([]saying{
 var failureClasses = listOf([]saying{
 	{common, "errorresponse(|errorresult(|toolfailure("},
 	{"Python's result and returns packages", "err(|failure("},
+	{"urllib3", "httpconnectionpool(|httpsconnectionpool("},
+	// These are tuples, less their bracket.
+	{"PyMySQL", `1045, "access denied|1054, "unknown column|1062, "duplicate entry|1064, "you have an error|1146, "table '|1213, 'deadlock`},
+	{"PyMySQL", `1451, 'cannot delete|1452, 'cannot add|2003, "can't connect|2013, 'lost connection`},
+	{"smtplib", "421, b'|450, b'|451, b'|452, b'|530, b'|535, b'|550, b'|552, b'|553, b'|554, b'"},
 })
 
 // complaints mean a failure anywhere in a result of one short line.
@@ -34,7 +39,7 @@ var complaints = listOf([]saying{
 	{common, "connection reset by peer|you do not have permission|you don't have permission"},
 	{"GitHub MCP server", "missing required"},
 	{"Go", "deadline exceeded|i/o timeout|unexpected eof"},
-	{"Node.js", "socket hang up"},
+	{"Node.js", "socket hang up|connect econnrefused|connect etimedout|connect ehostunreach|read econnreset|getaddrinfo"},
 	{"POSIX", "no space left on device|read-only file system|broken pipe"},
 	{"JavaScript", "is not a function|is not an object|is not defined|is not iterable"},
 	{"Pydantic", "validation error for|validation errors for"},
@@ -49,6 +54,7 @@ var refusals = listOf([]saying{
 	{common, "not implemented|internal error|unexpected error|unknown error|not successful|failed because|failed due to"},
 	{common, "insufficient funds|rate limited|token expired|token has expired|session expired|session has expired"},
 	{"SQL", "violates unique|violates foreign key|violates not-null|violates check|constraint failed|constraint violation|deadlock detected"},
+	{"MongoDB and MySQL", "duplicate key|duplicate entry"},
 	{"Agno", "not provided|not initialized|must be provided|authentication required"},
 	{"Morph", "but failed to"},
 })
