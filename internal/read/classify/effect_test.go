@@ -57,8 +57,10 @@ func TestToolsThatOnlyLook(t *testing.T) {
 		`mcp__playwright__browser_network_requests {}`, `browser_console_messages {}`, `mcp__chrome-devtools__new_page {"url":"u"}`,
 		`mcp__chrome-devtools__take_snapshot {"filePath":"a"}`, `scholar {"query":"tides","limit":3}`, `arxiv tides`,
 		`final_answer {"answer":"a"}`, `final_result_Invoice {}`, `StructuredOutput {"total":1}`, `TodoWrite {"todos":[]}`,
+		`order_status {"order_id":1}`, `ci_build_history {}`,
 	}, []string{
-		`set_status {}`, `frobnicate_status {"id":1,"status":"done"}`, `slack_status {"text":"away"}`, `gift_balance {"amount":5}`,
+		`set_status {}`, `post_status {}`, `update_order_status {"id":1}`, `order_status {"id":1,"status":"paid"}`, `refund_balance {"id":1}`,
+		`frobnicate_status {"id":1,"status":"done"}`, `slack_status {"text":"away"}`, `gift_balance {"amount":5}`,
 		`take_snapshot {"volume":"a"}`, `vm_snapshot {}`, `audit_log {"event":"a"}`, `new_page {"title":"a"}`, `browser_click {}`, `browser_file_upload {}`,
 		`wait_and_click {}`, `join_wait_list {}`, `extract_archive {"path":"a"}`, `travel_agent {"query":"book it"}`, `harbour {"query":"a","berth":2}`,
 		`submit {}`, `finish_order {}`,

@@ -30,8 +30,12 @@ var languages = [...]language{
 	},
 }
 
-// inert matches the strings, quoted names and comments of both.
-var inert = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|/\*.*?\*/|//[^\n]*|` + "`[^`]*`")
+var (
+	// inert matches the strings, quoted names and comments of both.
+	inert = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|/\*.*?\*/|//[^\n]*|` + "`[^`]*`")
+	// term matches those, a word or an operator, and the colon that makes a field's name of it. Brackets and commas are only syntax.
+	term = regexp.MustCompile(`(` + inert.String() + `|[\pL\pN_$.]+|[-+*/%<>=!])(\s*:)?`)
+)
 
 // readNoSQL reads a text that is in one of languages, and reports whether it is.
 func readNoSQL(text string) (Reading, bool) {
@@ -42,7 +46,7 @@ func readNoSQL(text string) (Reading, bool) {
 		}
 		switch code := inert.ReplaceAllLiteralString(text, " "); {
 		case l.writes.MatchString(code):
-			return Reading{Effect: vocab.EffectWrite}, true
+			return Reading{Effect: vocab.EffectWrite, Gist: gistOfNoSQL(text)}, true
 		case l.doubt.MatchString(code):
 			return Reading{}, true
 		default:
@@ -50,4 +54,20 @@ func readNoSQL(text string) (Reading, bool) {
 		}
 	}
 	return Reading{}, false
+}
+
+// gistOfNoSQL leaves out the names of fields, but not MongoDB's operators, which stand where they do.
+func gistOfNoSQL(text string) uint32 {
+	var g gist
+	for _, match := range term.FindAllStringSubmatch(text, -1) {
+		word, isField := strings.Trim(match[1], `'"`), match[2] != ""
+		switch {
+		case isField && !strings.HasPrefix(word, "$"):
+		case !isField && (word != match[1] || '0' <= word[0] && word[0] <= '9'):
+			g.addValue(word)
+		default:
+			g.addName(word)
+		}
+	}
+	return g.hash()
 }

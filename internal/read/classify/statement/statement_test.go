@@ -88,6 +88,14 @@ func TestGist(t *testing.T) {
 		{`DELETE FROM boats WHERE a = 1 AND b = "x"`, `DELETE FROM boats WHERE a = 1 AND b = "y"`, false},
 		{"UPDATE boats SET a = b", "UPDATE boats SET c = d", false},
 		{"ALTER TABLE boats ADD a CHAR(3)", "ALTER TABLE boats ADD b CHAR(3)", false},
+		{"CREATE (b:Boat {nme: 'Ada'}", `CREATE (b:Boat {name: "Ada"})`, true},
+		{"db.boats.updateOne({id: 4}, {$set: {nme: 'Ada'})", `db.boats.updateOne({"id": 4}, {"$set": {"name": "Ada"}});`, true},
+		{"CREATE (b:Boat {name: 'Ada'})", "CREATE (b:Boat {name: 'Eve'})", false},
+		{"CREATE (b:Boat {name: 'Ada'})", "CREATE (b:Crew {name: 'Ada'})", false},
+		{"MATCH (b) WHERE b.id > 4 DELETE b", "MATCH (b) WHERE b.id < 4 DELETE b", false},
+		{"db.boats.updateOne({id: 4}, {$set: {n: 1}})", "db.boats.updateOne({id: 4}, {$inc: {n: 1}})", false},
+		{"db.boats.deleteOne({id: 4})", "db.crews.deleteOne({id: 4})", false},
+		{"db.boats.deleteMany({sunk: true})", "db.boats.deleteMany({moored: true})", false},
 		{"mutation { sink(id: 4) }", "mutation { raise(id: 4) }", false},
 		{"mutation { set(id: 4, state: OPEN) }", "mutation { set(id: 4, state: SHUT) }", false},
 	} {
@@ -99,7 +107,7 @@ func TestGist(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"WITH a AS (DELETE FROM \"b\".c) SELECT $x$ 'a' $x$, `d` . e /* f", "EXPLAIN (ANALYZE) UPDATE a SET b = E'\\''; PRAGMA c = 1",
-		"query A($b: [C!] = {d: 1.5}) @e { f(g: \"\"\"h\"\"\") { ...I } } mutation { j }", "SELECT a\xff",
+		"query A($b: [C!] = {d: 1.5}) @e { f(g: \"\"\"h\"\"\") { ...I } } mutation { j }", "SELECT a\xff", `db.a.save({"": '', $b: -1.5}) // c`,
 	} {
 		f.Add(seed, true)
 	}

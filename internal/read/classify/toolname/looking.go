@@ -25,6 +25,9 @@ var (
 		analysis balance details docs forecast health history info leaderboard logs metrics output overview rankings results
 		schema statistics stats status summary time tree usage weather whoami pwd
 		diagnostics directions price prices ps replies branches healthcheck remotes uptime`)
+	// The things that are no verbs before one of aboutNouns: order_status is a read, though post_status is not.
+	things     = words.SetOf(`book build call commit issue order refund release`)
+	aboutNouns = words.SetOf(`details history info status`)
 	// pageWords show that a tool works on a web page, and so does one of pageVerbs as a whole name.
 	pageWords = words.SetOf(`accessibility aria browser chrome devtools dom playwright puppeteer selenium`)
 	pageVerbs = words.SetOf(`click dblclick drag fill hover tap type`)
@@ -61,10 +64,18 @@ func viewOf(own []string) string {
 	if joined := strings.Join(own, ""); joined == "snapshot" || joined == "takesnapshot" {
 		return Snapshot
 	}
-	if last := len(own) - 1; last >= 0 && viewNouns[own[last]] && !slices.ContainsFunc(own, isVerb) {
-		return own[last]
+	last := len(own) - 1
+	if last < 0 || !viewNouns[own[last]] {
+		return ""
 	}
-	return ""
+	rest := own
+	if last > 0 && things[own[last-1]] && aboutNouns[own[last]] {
+		rest = own[:last-1]
+	}
+	if slices.ContainsFunc(rest, isVerb) {
+		return ""
+	}
+	return own[last]
 }
 
 // Snapshot is the view that is a copy, and so a write, when it is of a volume or a machine.
