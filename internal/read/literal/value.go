@@ -40,6 +40,9 @@ func Scan(text string) (Value, string) {
 	if text == "" {
 		return Value{}, ""
 	}
+	if text[0] == 'b' && len(text) > 1 && (text[1] == '\'' || text[1] == '"') {
+		text = text[1:] // Python's bytes read as a string
+	}
 	var (
 		kind Kind
 		end  int
@@ -52,10 +55,7 @@ func Scan(text string) (Value, string) {
 	case '[', '(':
 		kind, end = KindList, containerEnd(text, 0)
 	case '<':
-		// Python prints enums and plain objects as <Name ...>.
-		if kind, end = KindWord, strings.IndexByte(text, '>'); end >= 0 {
-			end++
-		}
+		kind, end = KindWord, tagEnd(text)
 	default:
 		end = wordEnd(text)
 		if end < len(text) && text[end] == '(' {
@@ -131,6 +131,28 @@ func containerEnd(text string, start int) int {
 				return at + 1
 			}
 		}
+	}
+	return -1
+}
+
+// maxNestedTag keeps a text full of tags that never close from being scanned once for each.
+const maxNestedTag = 256
+
+// tagEnd returns the index after <Name ...>, as Python prints enums and plain objects, or -1.
+func tagEnd(text string) int {
+	depth := 1
+	for at := 1; at < min(len(text), maxNestedTag); at++ {
+		switch {
+		case text[at] == '<' && strings.IndexByte(" =.[(", text[at-1]) >= 0:
+			depth++
+		case text[at] == '>':
+			if depth--; depth == 0 {
+				return at + 1
+			}
+		}
+	}
+	if end := strings.IndexByte(text, '>'); end >= 0 {
+		return end + 1
 	}
 	return -1
 }
