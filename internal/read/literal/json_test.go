@@ -72,10 +72,14 @@ func TestLastObjects(t *testing.T) {
 func TestRedacted(t *testing.T) {
 	for _, text := range []string{
 		"__REDACTED__", "[REDACTED]", `"<REDACTED>"`, "[masked]", "***", "REDACTED", "[Scrubbed due to 'auth']", "<not specified>",
+		"[REDACTED] [REDACTED]", "[[REDACTED]]",
 	} {
 		assert.True(t, Redacted(text), text)
 	}
-	for _, text := range []string{"", "[]", "{}", "[1]", "**", "__init__", `["hidden"]`, "<p>hidden</p>", "hidden", `{"a":"[REDACTED]"}`} {
+	for _, text := range []string{
+		"", "[]", "{}", "[1]", "**", "__init__", `["hidden"]`, "<p>hidden</p>", "hidden", `{"a":"[REDACTED]"}`,
+		"['filtered.csv']", "[ERROR] cannot write to hidden folder [docs]", "[Error: the request was filtered]",
+	} {
 		assert.False(t, Redacted(text), text)
 	}
 }

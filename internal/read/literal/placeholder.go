@@ -27,10 +27,14 @@ func Redacted(text string) bool {
 	if inner == "" {
 		return text[0] == '*'
 	}
-	if strings.ContainsAny(inner, `"{<>`) {
-		return false // JSON or markup that happens to hold one of the words
+	if strings.ContainsAny(inner, `"{<>`) || inner[0] == '\'' {
+		return false // JSON, markup or a Python list that happens to hold one of the words
 	}
-	inner = strings.ToLower(inner)
+	// A message may open and end with brackets too, and its failure must not be lost.
+	inner, _, _ = strings.Cut(strings.ToLower(inner), "]")
+	if strings.HasPrefix(inner, "error:") {
+		return false
+	}
 	for _, word := range placeholderWords {
 		if strings.Contains(inner, word) {
 			return true
