@@ -37,28 +37,30 @@ func asAnswer(span ptrace.Span, r *report.Report, answer *report.Answer) {
 	span.SetName(checkpointNamePrefix + r.Verdict.String())
 	ptrace.NewStatus().MoveTo(span.Status())
 	answerFields(&mapping{attrs: span.Attributes()}, answer)
-	rename(span, Prefix, checkpointPrefix)
+	rename(span)
 }
 
-// rename gives a span's attributes, its events and their attributes another prefix.
-func rename(span ptrace.Span, from, to string) {
-	name := func(old string) string {
-		if rest, found := strings.CutPrefix(old, from); found {
-			return to + rest
-		}
-		return old
+// answerName is what an answer calls one of a verdict's attributes or events.
+func answerName(ofVerdict string) string {
+	if rest, found := strings.CutPrefix(ofVerdict, Prefix); found {
+		return checkpointPrefix + rest
 	}
+	return ofVerdict
+}
+
+// rename gives a span's attributes, its events and their attributes the names of an answer.
+func rename(span ptrace.Span) {
 	renameKeys := func(attrs pcommon.Map) {
 		renamed := pcommon.NewMap()
 		renamed.EnsureCapacity(attrs.Len())
 		for key, value := range attrs.All() {
-			value.MoveTo(renamed.PutEmpty(name(key)))
+			value.MoveTo(renamed.PutEmpty(answerName(key)))
 		}
 		renamed.MoveTo(attrs)
 	}
 	renameKeys(span.Attributes())
 	for _, event := range span.Events().All() {
-		event.SetName(name(event.Name()))
+		event.SetName(answerName(event.Name()))
 		renameKeys(event.Attributes())
 	}
 }
@@ -79,13 +81,10 @@ func CheckpointSpans(traces ptrace.Traces) iter.Seq2[pcommon.Resource, ptrace.Sp
 
 // DecodeCheckpoint reads the answer on a span.
 func DecodeCheckpoint(span ptrace.Span) (c report.Checkpoint, err error) {
-	plain := ptrace.NewSpan()
-	span.CopyTo(plain)
-	rename(plain, checkpointPrefix, Prefix)
-	m := mapping{attrs: plain.Attributes(), reading: true}
+	m := mapping{attrs: span.Attributes(), reading: true, ofAnswer: true}
 	if answerFields(&m, &c.Answer); m.err == nil && c.ID == "" {
 		m.err = errors.New("the span has no " + checkpointPrefix + "id")
 	}
-	c.Report, err = DecodeReport(plain)
-	return c, errors.Join(m.err, err)
+	c.Report, err = decodeReport(span, m)
+	return c, err
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -29,4 +30,21 @@ func TestCheckpointSurvivesItsSpanAndIsNoVerdict(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
 	assert.True(t, IsCheckpoint(span), "decoding leaves the span as it is")
+}
+
+// To copy attributes into a pcommon.Map takes time in the square of their number.
+func TestDecodingACheckpointCopiesNoAttribute(t *testing.T) {
+	c := filltest.Filled[report.Checkpoint]()
+	span := encodeOne(Verdict{Report: c.Report, Answer: &c.Answer})
+	allocations := func() float64 {
+		return testing.AllocsPerRun(5, func() {
+			_, err := DecodeCheckpoint(span)
+			require.NoError(t, err)
+		})
+	}
+	before := allocations()
+	for i := range 1000 {
+		span.Attributes().PutInt(fmt.Sprint(checkpointPrefix, "unknown.", i), 1)
+	}
+	assert.Less(t, allocations(), before+100)
 }

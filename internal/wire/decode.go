@@ -43,22 +43,25 @@ func spansWhere(traces ptrace.Traces, wanted func(ptrace.Span) bool) iter.Seq2[p
 
 // DecodeReport reads the report on a verdict span.
 func DecodeReport(span ptrace.Span) (report.Report, error) {
+	return decodeReport(span, mapping{attrs: span.Attributes(), reading: true})
+}
+
+func decodeReport(span ptrace.Span, m mapping) (report.Report, error) {
 	r := report.Report{Evidence: []report.Failure{}}
-	m := mapping{attrs: span.Attributes(), reading: true}
 	reportFields(&m, &r)
 	r.Verdict, r.Attributes = knownVerdict(r.Verdict), copiedAttributes(span.Attributes())
 	for _, event := range span.Events().All() {
 		m.attrs = event.Attributes()
 		switch event.Name() {
-		case eventFailure:
+		case m.name(eventFailure):
 			var failure report.Failure
 			failureFields(&m, &failure)
 			r.Evidence = append(r.Evidence, failure)
-		case eventProblem:
+		case m.name(eventProblem):
 			var detail report.ProblemDetail
 			problemFields(&m, &detail)
 			r.ProblemDetails = append(r.ProblemDetails, detail)
-		case eventCall:
+		case m.name(eventCall):
 			var call report.Call
 			callFields(&m, &call)
 			r.Trajectory.Calls = append(r.Trajectory.Calls, call)

@@ -16,6 +16,8 @@ import (
 type mapping struct {
 	attrs   pcommon.Map
 	reading bool
+	// ofAnswer is set to read a checkpoint's answer, whose names have a longer prefix.
+	ofAnswer bool
 	// err is the first attribute that could not be read.
 	err error
 }
@@ -27,9 +29,16 @@ const (
 	ifSet  presence = false
 )
 
+func (m *mapping) name(ofVerdict string) string {
+	if m.ofAnswer {
+		return answerName(ofVerdict)
+	}
+	return ofVerdict
+}
+
 func (m *mapping) fail(key string, err error) {
 	if m.err == nil {
-		m.err = fmt.Errorf("attribute %s: %w", key, err)
+		m.err = fmt.Errorf("attribute %s: %w", m.name(key), err)
 	}
 }
 
@@ -41,7 +50,7 @@ func (m *mapping) hasType(key string, value pcommon.Value, want pcommon.ValueTyp
 }
 
 func (m *mapping) get(key string, want pcommon.ValueType) (pcommon.Value, bool) {
-	value, ok := m.attrs.Get(key)
+	value, ok := m.attrs.Get(m.name(key))
 	return value, ok && m.hasType(key, value, want)
 }
 
@@ -91,7 +100,7 @@ func (m *mapping) number(key string, field *float64) {
 
 func (m *mapping) optionalNumber(key string, field **float64) {
 	if m.reading {
-		if _, ok := m.attrs.Get(key); ok {
+		if _, ok := m.attrs.Get(m.name(key)); ok {
 			*field = new(float64)
 		}
 	}
