@@ -67,9 +67,12 @@ func migrate(ctx context.Context, writer *sql.DB, scripts []string) error {
 				return fmt.Errorf("migration to schema %d: %w", version+1, err)
 			}
 		}
-		if from == 1 {
-			return upgradeRuns(ctx, tx)
+		if from != 1 {
+			return nil
 		}
-		return nil
+		if err := upgradeSuperseded(ctx, tx); err != nil {
+			return err
+		}
+		return upgradeRuns(ctx, tx)
 	})
 }

@@ -160,3 +160,20 @@ func contents(t *testing.T, path string) []byte {
 	require.NoError(t, err)
 	return data
 }
+
+func TestAPartClearsNoFailureUnderAnIDThatSchema1Superseded(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "runs.db")
+	require.NoError(t, os.WriteFile(path, contents(t, fixture(1, "db")), 0o600))
+	pool, err := connect(path, "", 1)
+	require.NoError(t, err)
+	_, err = pool.Exec(`INSERT INTO runs (tenant, id, revision, started, ended, stored_at, successor)
+		SELECT tenant, 'older', revision, started, ended, stored_at, id FROM runs WHERE id = 'old'`)
+	require.NoError(t, err)
+	require.NoError(t, pool.Close())
+
+	db := openAt(t, path, 0)
+	for _, id := range []string{"older", "old"} {
+		put(t, db, sample.Later(sample.Clean(id), 10*time.Minute))
+		assert.Equal(t, vocab.VerdictFailed, find(t, db, id).Report.Verdict, id)
+	}
+}

@@ -10,6 +10,17 @@ import (
 	"github.com/runfailure/runfailure/internal/model/vocab"
 )
 
+// upgradeSuperseded gives each superseded id of schema 1 the verdict that it leads to.
+// Without one, a clean part of a failed run would take the id over.
+func upgradeSuperseded(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `UPDATE runs AS earlier SET verdict = (
+		WITH RECURSIVE chain (id) AS (SELECT earlier.successor
+			UNION SELECT successor FROM chain CROSS JOIN runs ON tenant = earlier.tenant AND runs.id = chain.id WHERE successor IS NOT NULL)
+		SELECT CAST(report AS TEXT) ->> 'verdict' FROM chain CROSS JOIN runs ON tenant = earlier.tenant AND runs.id = chain.id WHERE report IS NOT NULL)
+		WHERE successor IS NOT NULL`)
+	return err
+}
+
 // upgradeRuns gives the failed and degraded runs of schema 1 their problems, whose ids SQL
 // cannot compute. No other run of that schema has a label that the series lacked.
 func upgradeRuns(ctx context.Context, tx *sql.Tx) error {
