@@ -68,6 +68,22 @@ func TestARunHasOnlyItsOwnCheckpoints(t *testing.T) {
 	assert.Nil(t, checkpoint(t, db, "", "other"))
 }
 
+func TestDeleteSparesTheCheckpointsOfAnotherRunInTheTrace(t *testing.T) {
+	db, first, second := openEmpty(t), sample.Clean("a"), sample.Later(sample.Clean("b"), time.Hour)
+	second.Run.TraceID = first.Run.TraceID
+	unnamed := func(r report.Report) report.Report {
+		r.Run.ID = r.Run.TraceID.String()
+		return r
+	}
+	answer(t, db, sample.Checkpoint("first", unnamed(first), time.Second), sample.Checkpoint("second", unnamed(second), time.Hour),
+		sample.Checkpoint("earlier use", sample.Later(first, -time.Hour), -time.Hour))
+	put(t, db, first, second)
+	require.NoError(t, db.Delete(t.Context(), "", "a"))
+	assert.Nil(t, checkpoint(t, db, "", "first"))
+	assert.Nil(t, checkpoint(t, db, "", "earlier use"))
+	assert.Equal(t, []string{"second"}, checkpointsOf(t, db, second))
+}
+
 func TestTheOldestCheckpointsGoAtEachLimit(t *testing.T) {
 	db := openEmpty(t)
 	asked := []report.Checkpoint{sample.Checkpoint("quiet", sample.Clean("b"), time.Second)}

@@ -3,9 +3,12 @@ package database
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/runfailure/runfailure/exporter/runstore/internal/filter"
+	"github.com/runfailure/runfailure/internal/model/report"
 	"github.com/runfailure/runfailure/internal/model/tenant"
 )
 
@@ -28,21 +31,43 @@ func (db *DB) Delete(ctx context.Context, owner tenant.ID, id string) error {
 		}
 		const doomed = `WITH RECURSIVE doomed (id) AS (
 			SELECT ?2 UNION SELECT runs.id FROM doomed CROSS JOIN runs ON tenant = ?1 AND successor = doomed.id)`
-		checkpoints := newClause(`DELETE FROM checkpoints WHERE tenant = ?1 AND run NOT IN (SELECT id FROM runs WHERE tenant = ?1 AND id = run)`, string(owner))
-		oneOf(&checkpoints, "run", NamesOf(r))
 		problems := newClause(`DELETE FROM problems AS p WHERE tenant = ? AND state = ? AND NOT `+hasRuns, string(owner), filter.StateOpen)
 		oneOf(&problems, "id", append([]string{""}, r.Problems...))
 		for _, statement := range []clause{
 			newClause(doomed+` DELETE FROM replaced WHERE tenant = ?1 AND id IN doomed`, string(owner), id),
 			newClause(doomed+` DELETE FROM runs WHERE tenant = ?1 AND id IN doomed`, string(owner), id),
-			checkpoints, problems,
+			problems,
 		} {
 			if _, err := tx.ExecContext(ctx, statement.text, statement.args...); err != nil {
 				return err
 			}
 		}
-		return nil
+		return deleteCheckpoints(ctx, tx, owner, r)
 	})
+}
+
+// deleteCheckpoints spares those of the other runs in a run's traces, which went by the same name.
+func deleteCheckpoints(ctx context.Context, tx *sql.Tx, owner tenant.ID, r *report.Report) error {
+	query := newClause(`SELECT number, answer FROM checkpoints WHERE tenant = ?1 AND run NOT IN (SELECT id FROM runs WHERE tenant = ?1 AND id = run)`, string(owner))
+	oneOf(&query, "run", NamesOf(r))
+	type row struct {
+		number int64
+		report.Checkpoint
+	}
+	found, err := collect(ctx, tx, query, func(rows *sql.Rows, c *row) error {
+		var answer []byte
+		if err := rows.Scan(&c.number, &answer); err != nil {
+			return err
+		}
+		return json.Unmarshal(answer, &c.Checkpoint)
+	})
+	for i := 0; i < len(found) && err == nil; i++ {
+		c := &found[i]
+		if shared := c.Run.ID == r.Run.TraceID.String() || slices.Contains(r.Run.OtherTraces, c.Run.ID); !shared || askedIn(&c.Checkpoint, r) {
+			_, err = tx.ExecContext(ctx, `DELETE FROM checkpoints WHERE number = ?`, c.number)
+		}
+	}
+	return err
 }
 
 // Expire forgets what was stored before a time. A muted or resolved problem stays, for when it comes back.
