@@ -40,7 +40,8 @@ func (p *Problem) scan(rows *sql.Rows, now time.Time, more ...any) error {
 	}
 	p.FirstSeen, p.LastSeen = time.UnixMilli(first).UTC(), time.UnixMilli(last).UTC()
 	if until > now.UnixMilli() {
-		p.MutedUntil = time.UnixMilli(until).UTC()
+		// West of Greenwich the year 9999 ends in the year 10000, which has no JSON form.
+		p.MutedUntil = time.UnixMilli(min(until, endOfTime-1)).UTC()
 	} else if until != 0 {
 		p.State = filter.StateOpen
 	}

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 	"time"
@@ -97,6 +98,17 @@ func TestAMuteEndsByItself(t *testing.T) {
 	muted, after := problemAt(t, db, id, at(59)), problemAt(t, db, id, at(60))
 	assert.Equal(t, []any{filter.StateMuted, at(60)}, []any{muted.State, muted.MutedUntil})
 	assert.Equal(t, []any{filter.StateOpen, time.Time{}}, []any{after.State, after.MutedUntil})
+}
+
+func TestAMuteUntilTheLastDateStillHasAJSONForm(t *testing.T) {
+	db, id := openEmpty(t), idOf("deploy")
+	put(t, db, sample.Failed("a", "deploy"))
+	change, err := filter.ParseChange("muted", "9999-12-31T23:59:59-05:00", sample.Now)
+	require.NoError(t, err)
+	setState(t, db, id, change, sample.Now)
+	text, err := json.Marshal(problems(t, db, "", filter.Filter{}))
+	require.NoError(t, err)
+	assert.Contains(t, string(text), `"state":"muted","until":"9999-12-31T23:59:59.999Z"`)
 }
 
 func TestOnlyAProblemThatWasSetAsideOutlivesItsRuns(t *testing.T) {
