@@ -46,9 +46,24 @@ func (c *Cursor) Member() (name, value Value, ok bool) {
 		c.done = true
 		return Value{}, Value{}, false
 	}
-	c.rest = c.rest[1:]
+	text := skipSpace(c.rest[1:])
+	c.rest = text
 	value, ok = c.scan()
+	// Bare key=value is left out: with a time in it, that is more often a line of a log.
+	if c.closer != 0 && c.rest != "" && c.rest[0] == ':' && (value.Kind == KindWord || value.Kind == KindNumber) {
+		value = c.wordWithColons(text)
+	}
 	return name, value, ok
+}
+
+// wordWithColons scans an unquoted time or URL, as JavaScript and Java print them.
+func (c *Cursor) wordWithColons(text string) Value {
+	end := len(text) - len(c.rest)
+	for end < len(text) && (text[end] == ':' || text[end] == '=') {
+		end += 1 + wordEnd(text[end+1:])
+	}
+	c.rest, c.done = text[end:], end == len(text)
+	return Value{Raw: text[:end], Kind: KindWord, Cut: c.done}
 }
 
 // Whole reports whether the cursor reached the container's end, with nothing after it.
