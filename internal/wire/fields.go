@@ -17,7 +17,7 @@ func reportFields(m *mapping, r *report.Report) {
 	word(m, p+"closed_by", &r.ClosedBy)
 	m.integer(p+"revision", &r.Revision, always)
 	m.strs(p+"supersedes", &r.Supersedes)
-	m.str(p+"tenant", &r.Tenant, ifSet)
+	m.str(attrTenant, &r.Tenant, ifSet)
 	word(m, p+"coverage", &r.Coverage)
 
 	m.str(p+"run.id", &r.Run.ID, always)

@@ -50,7 +50,7 @@ func (t *Tallies) Decode(span ptrace.Span) error {
 	*t = Tallies{Entries: t.Entries[:0]}
 	own := TallyEntry{Copied: span.Attributes()}
 	m := mapping{attrs: span.Attributes(), reading: true}
-	m.str(Prefix+"tenant", &t.Tenant, ifSet)
+	m.str(attrTenant, &t.Tenant, ifSet)
 	m.number(Prefix+"run.duration", &t.Duration)
 	m.str(Prefix+"run.service", &own.Service, ifSet)
 	m.str(Prefix+"run.agent", &own.Agent, ifSet)

@@ -15,6 +15,7 @@ import (
 	"github.com/runfailure/runfailure/internal/state/gaps"
 	"github.com/runfailure/runfailure/internal/state/journal"
 	"github.com/runfailure/runfailure/internal/state/tracker"
+	"github.com/runfailure/runfailure/internal/wire"
 )
 
 // ConsumeTraces reads a batch, stores what it left behind, and passes it on. An
@@ -25,7 +26,13 @@ func (e *Engine) ConsumeTraces(ctx context.Context, traces ptrace.Traces) error 
 		e.flow.End(refused)
 		return err
 	}
-	e.ingest(ctx, func(b *batch) { e.settings.Reader.Read(ctx, traces, b) })
+	e.ingest(ctx, func(b *batch) {
+		// The store and the connectors go by the span, so no sender may name another tenant in it.
+		if b.tenant != "" {
+			wire.SetTenant(traces, b.tenant)
+		}
+		e.settings.Reader.Read(ctx, traces, b)
+	})
 
 	e.flow.Begin()
 	err := e.settings.Next.ConsumeTraces(ctx, traces)
