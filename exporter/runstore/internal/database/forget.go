@@ -21,6 +21,9 @@ const (
 // aging are the tables whose rows have a seq and a stored_at, and go when they are old.
 var aging = []string{"runs", "replaced", "checkpoints"}
 
+// forgetProblems deletes the open problems that have no run left.
+const forgetProblems = `DELETE FROM problems AS p WHERE state = '` + string(filter.StateOpen) + `' AND NOT ` + hasRuns
+
 // Delete forgets a run, the ids that lead to it, its earlier reports and its checkpoints,
 // and the problems that no other run has and nobody has muted or resolved.
 func (db *DB) Delete(ctx context.Context, owner tenant.ID, id string) error {
@@ -31,12 +34,10 @@ func (db *DB) Delete(ctx context.Context, owner tenant.ID, id string) error {
 		}
 		const doomed = `WITH RECURSIVE doomed (id) AS (
 			SELECT ?2 UNION SELECT runs.id FROM doomed CROSS JOIN runs ON tenant = ?1 AND successor = doomed.id)`
-		problems := newClause(`DELETE FROM problems AS p WHERE tenant = ? AND state = ? AND NOT `+hasRuns, string(owner), filter.StateOpen)
-		oneOf(&problems, "id", append([]string{""}, r.Problems...))
 		for _, statement := range []clause{
 			newClause(doomed+` DELETE FROM replaced WHERE tenant = ?1 AND id IN doomed`, string(owner), id),
 			newClause(doomed+` DELETE FROM runs WHERE tenant = ?1 AND id IN doomed`, string(owner), id),
-			problems,
+			newClause(forgetProblems+` AND tenant = ?`, string(owner)),
 		} {
 			if _, err := tx.ExecContext(ctx, statement.text, statement.args...); err != nil {
 				return err

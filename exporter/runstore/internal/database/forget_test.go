@@ -27,6 +27,14 @@ func TestDeleteLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestDeleteForgetsTheProblemOfAnEarlierRevision(t *testing.T) {
+	db, cleared := openEmpty(t), sample.Clean("a")
+	cleared.Revision = 2
+	put(t, db, sample.Failed("a", "deploy"), cleared)
+	require.NoError(t, db.Delete(t.Context(), "", "a"))
+	assert.Nil(t, problemAt(t, db, idOf("deploy"), sample.Now))
+}
+
 func TestExpireGoesByArrival(t *testing.T) {
 	db := openEmpty(t)
 	putAt(t, db, sample.Now, numbered(0, 2*expireChunk+1)...)
@@ -40,7 +48,8 @@ func TestTheSizeLimitDropsTheOldest(t *testing.T) {
 	const limit, runs = 512 << 10, 1000
 	path := filepath.Join(t.TempDir(), "runs.db")
 	db := openAt(t, path, 0)
-	put(t, db, numbered(0, runs/2)...)
+	put(t, db, sample.Failed("first", "retired_tool"))
+	put(t, db, numbered(1, runs/2)...)
 	require.NoError(t, db.Close())
 	require.Greater(t, sizeOf(t, path), int64(limit), "the limit is lowered on a file that is past it")
 
@@ -49,7 +58,8 @@ func TestTheSizeLimitDropsTheOldest(t *testing.T) {
 	for i := runs / 2; i < runs; i += 100 {
 		dropped += putAt(t, db, sample.Now, numbered(i, i+100)...)
 	}
-	assert.Zero(t, find(t, db, "0"))
+	assert.Zero(t, find(t, db, "first"))
+	assert.Nil(t, problemAt(t, db, idOf("retired_tool"), sample.Now))
 	assert.NotNil(t, find(t, db, "800").Report, "no more goes than has to")
 	assert.Equal(t, runs-dropped, total(t, db))
 	require.NoError(t, db.Close())

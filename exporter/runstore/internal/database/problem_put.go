@@ -49,11 +49,28 @@ func (b *batch) sawProblem(row *stored, p *problem.Problem) (string, error) {
 	if state != filter.StateResolved || row.at < stateAt || slices.Contains(row.known, p.ID) {
 		return p.ID, nil
 	}
+	// The time stays that of the resolution, which holds again if a revision clears this run.
 	if err := b.exec(`UPDATE problems SET state = ?, state_at = ? WHERE tenant = ? AND id = ?`,
-		filter.StateRegressed, b.now.UnixMilli(), r.Tenant, p.ID); err != nil {
+		filter.StateRegressed, stateAt, r.Tenant, p.ID); err != nil {
 		return "", err
 	}
 	return p.ID, b.announce(row, p.ID, EventRegressed)
+}
+
+// reconsider takes back the regressions of a run's earlier revision that no run bears out any more.
+func (b *batch) reconsider(row *stored) error {
+	for _, id := range row.known {
+		undone, err := b.scan(newClause(`UPDATE problems AS p SET state = ? WHERE tenant = ? AND id = ? AND state = ? AND NOT EXISTS (
+			SELECT 1 FROM series s CROSS JOIN members m ON m.series = s.id AND m.at >= p.state_at WHERE `+ofProblem+`) RETURNING 1`,
+			filter.StateResolved, row.Report.Tenant, id, filter.StateRegressed), new(int))
+		if undone {
+			err = b.exec(`DELETE FROM notices WHERE tenant = ? AND problem = ? AND event = ?`, row.Report.Tenant, id, EventRegressed)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *batch) admit(row *stored, p *problem.Problem) (string, error) {
@@ -76,8 +93,11 @@ func (b *batch) admit(row *stored, p *problem.Problem) (string, error) {
 	return p.ID, b.announce(row, p.ID, EventNew)
 }
 
-// hasRuns is a condition on a problem p.
-const hasRuns = `EXISTS (SELECT 1 FROM series s WHERE s.tenant = p.tenant AND s.scope = '` + scopeProblem + `' AND s.tool = p.id)`
+// These are conditions on a problem p, and the first also on a series s.
+const (
+	ofProblem = `s.tenant = p.tenant AND s.scope = '` + scopeProblem + `' AND s.tool = p.id`
+	hasRuns   = `EXISTS (SELECT 1 FROM series s WHERE ` + ofProblem + `)`
+)
 
 // makeRoom lets go of a problem that has no runs left, if a limit has been reached.
 func (b *batch) makeRoom(tenant, service string) (bool, error) {

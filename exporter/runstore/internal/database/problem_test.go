@@ -90,6 +90,29 @@ func TestOnlyALaterRunRegressesAResolvedProblem(t *testing.T) {
 	assert.Equal(t, filter.StateRegressed, problemAt(t, db, id, at(13)).State)
 }
 
+func TestARevisionTakesBackTheRegressionThatOnlyItsRunMade(t *testing.T) {
+	db, id := openEmpty(t), idOf("deploy")
+	putAt(t, db, at(1), failedAt("old", 1))
+	setState(t, db, id, filter.Change{State: filter.StateResolved}, at(10))
+	db.KeepNotices()
+	stands := func(reports ...report.Report) []any {
+		putAt(t, db, at(20), reports...)
+		notice, err := db.NextNotice(t.Context())
+		require.NoError(t, err)
+		return []any{problemAt(t, db, id, at(20)).State, notice != nil}
+	}
+	cleared := func(run string, minutes int) report.Report {
+		r := sample.Later(sample.Clean(run), time.Duration(minutes)*time.Minute)
+		r.Revision = 2
+		return r
+	}
+	regressed := []any{filter.StateRegressed, true}
+	assert.Equal(t, regressed, stands(failedAt("a", 12), failedAt("b", 13)))
+	assert.Equal(t, regressed, stands(cleared("b", 13)))
+	assert.Equal(t, []any{filter.StateResolved, false}, stands(cleared("a", 12)))
+	assert.Equal(t, regressed, stands(failedAt("c", 11)), "it is still resolved as of the first time")
+}
+
 func TestAMuteEndsByItself(t *testing.T) {
 	db, id := openEmpty(t), idOf("deploy")
 	putAt(t, db, at(1), failedAt("a", 1))

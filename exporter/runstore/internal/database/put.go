@@ -56,8 +56,10 @@ func (db *DB) Put(ctx context.Context, now time.Time, entries []Entry, checkpoin
 		if err := b.exec(`UPDATE clock SET seq = ?`, b.seq); err != nil {
 			return err
 		}
-		dropped, err = db.fit(ctx, tx, before)
-		return err
+		if dropped, err = db.fit(ctx, tx, before); err != nil || dropped == 0 {
+			return err
+		}
+		return b.exec(forgetProblems)
 	})
 	if err == nil && b.noticed {
 		select {
@@ -98,7 +100,10 @@ func (b *batch) put(entry *Entry) error {
 		r.Run.TraceID[:], r.Run.ConversationID, entry.head, entry.trajectory); err != nil {
 		return err
 	}
-	return b.index(&row)
+	if err := b.index(&row); err != nil {
+		return err
+	}
+	return b.reconsider(&row)
 }
 
 // claim frees an id, unless what is stored under it holds. It also returns the
