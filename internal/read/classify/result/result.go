@@ -169,7 +169,7 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 		return text
 	case r.isWrite() && presented(text) != "":
 		return r.read(found, presented(text), depth+1)
-	case text[0] == '"' || text[0] == '\'':
+	case text[0] == '"' || text[0] == '\'', strings.HasPrefix(text, "b'"), strings.HasPrefix(text, `b"`):
 		if quoted := literal.Only(text); quoted.Kind == literal.KindString {
 			return r.read(found, r.arena.Text(quoted), depth+1)
 		}
