@@ -49,7 +49,7 @@ var inShapes = map[string]kind{
 		"<Envelope><Body><Report><Fault><Text>A leak</Text></Fault></Report></Body></Envelope>", "<", "<?xml",
 	}},
 	"a document that was read": {look, nil, []string{"<?xml?>\n<Error><Message>A sample</Message></Error>", "```json\n{\"error\": \"a sample\"}\n```"}},
-	"Python's bytes": {write, []string{`b'{"error": "tide"}'`, `b"Error: tide"`}, []string{`b'{"id": 4}'`, `b'`}},
+	"Python's bytes":           {write, []string{`b'{"error": "tide"}'`, `b"Error: tide"`}, []string{`b'{"id": 4}'`, `b'`}},
 	"an object that is shown": {write, []string{
 		"```json\n{\"success\": false}\n```", `Result: {"error": "tide"}`, "API response:\n{'status': 'error'}",
 	}, []string{"```json\n{\"success\": true, \"error\": null}\n```", `Saved: {"error": "a field"}`, "Result: moored", "```"}},
