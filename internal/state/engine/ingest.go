@@ -29,7 +29,7 @@ func (e *Engine) ConsumeTraces(ctx context.Context, traces ptrace.Traces) error 
 	e.ingest(ctx, func(b *batch) {
 		// The store and the connectors go by the span, so no sender may name another tenant in it.
 		if b.tenant != "" {
-			wire.SetTenant(traces, b.tenant)
+			wire.SetTenant(traces, string(b.tenant))
 		}
 		e.settings.Reader.Read(ctx, traces, b)
 	})
