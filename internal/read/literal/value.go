@@ -34,14 +34,20 @@ type Value struct {
 	Cut bool
 }
 
+// IsQuoted reports whether text opens like a string. Python's bytes read as one.
+func IsQuoted(text string) bool {
+	text = strings.TrimPrefix(text, "b")
+	return text != "" && (text[0] == '"' || text[0] == '\'')
+}
+
 // Scan returns the first value in text, and what follows it.
 func Scan(text string) (Value, string) {
 	text = skipSpace(text)
 	if text == "" {
 		return Value{}, ""
 	}
-	if text[0] == 'b' && len(text) > 1 && (text[1] == '\'' || text[1] == '"') {
-		text = text[1:] // Python's bytes read as a string
+	if text[0] == 'b' && IsQuoted(text) {
+		text = text[1:]
 	}
 	var (
 		kind Kind

@@ -167,9 +167,7 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 		}
 	case r.readPair(found, text), text[0] == '<' && r.readMarkup(found, text):
 		return text
-	case r.isWrite() && presented(text) != "":
-		return r.read(found, presented(text), depth+1)
-	case text[0] == '"' || text[0] == '\'', strings.HasPrefix(text, "b'"), strings.HasPrefix(text, `b"`):
+	case literal.IsQuoted(text):
 		if quoted := literal.Only(text); quoted.Kind == literal.KindString {
 			return r.read(found, r.arena.Text(quoted), depth+1)
 		}
@@ -180,6 +178,10 @@ func (r *Reader) read(found *Finding, text string, depth int) string {
 		if isData(text) {
 			r.readBatch(found, text, true, depth)
 			return text
+		}
+	case r.isWrite():
+		if object := presented(text); object != "" {
+			return r.read(found, object, depth+1)
 		}
 	}
 	r.readProse(found, text)
